@@ -1,0 +1,1 @@
+"""Start, check and pack a question bank."""

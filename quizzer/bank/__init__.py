@@ -1,0 +1,1 @@
+"""Question files to questions, and questions to drawn variants."""

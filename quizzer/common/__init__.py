@@ -1,0 +1,1 @@
+"""What every layer needs: the language, errors, text files and the data folder."""

@@ -1,0 +1,1 @@
+"""Rosters, papers, regrades, statistics and exports."""

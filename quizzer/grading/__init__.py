@@ -1,0 +1,1 @@
+"""A variant and its answers to marks, and marks to the store."""

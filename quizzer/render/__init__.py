@@ -1,0 +1,1 @@
+"""Markdown with maths and figures to the terminal, HTML and Typst."""

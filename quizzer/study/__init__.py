@@ -1,0 +1,1 @@
+"""Practice, the forecast and the plan."""
