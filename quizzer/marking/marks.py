@@ -1,0 +1,62 @@
+"""What marking hands back: a mark, its note, and the errors that carry a note."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal, TypeAlias
+
+from quizzer.marking.wording import worded
+
+Value: TypeAlias = "Fraction | tuple[Value, ...]"
+Span: TypeAlias = tuple[int, int]
+Verdict: TypeAlias = Literal["correct", "incorrect", "invalid"]
+
+
+@dataclass(frozen=True)
+class Note:
+    """A message as a code and its arguments, so that it can be stored and worded later."""
+
+    code: str
+    args: tuple[str, ...] = ()
+
+    def worded(self, language: str) -> str:
+        return worded(self.code, self.args, language)
+
+
+@dataclass(frozen=True)
+class Mark:
+    """The verdict on one typed answer, with how it was read."""
+
+    verdict: Verdict
+    read_as: str = ""
+    value: "Value | None" = None
+    mistake: str | None = None
+    note: Note | None = None
+    span: Span | None = None
+    typeset: Callable[[], str] = field(default=str, repr=False, compare=False)
+
+    @property
+    def latex(self) -> str:
+        return self.typeset()
+
+    @property
+    def message(self) -> str:
+        return self.note.worded("en") if self.note else ""
+
+
+class NotedError(ValueError):
+    def __init__(self, code: str, *args: object, span: Span | None = None) -> None:
+        super().__init__(code, *args)
+        self.note = Note(code, tuple(map(str, args)))
+        self.span = span
+
+    def __str__(self) -> str:
+        return self.note.worded("en")
+
+
+class Unreadable(NotedError):
+    """Text that has no reading, or more than one."""
+
+
+class BadKey(NotedError):
+    """The author's error: a key or a setting that nothing can be marked against."""

@@ -1,0 +1,66 @@
+"""Numbers, vectors and matrices as exact fractions in nested tuples."""
+
+import math
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+
+from quizzer.marking.decimals import clean, number_latex
+from quizzer.marking.marks import BadKey, Value
+
+MOST_ENTRIES = 400
+MOST_BITS = 3400  # about 1e1000, above and below the fraction bar
+
+
+def value_from(data: object, convert: Callable[[float], Fraction] = clean, depth: int = 0) -> Value:
+    """Python or NumPy data as a value; anything else is the author's error."""
+    if isinstance(data, float):
+        if math.isfinite(data):
+            return convert(data)
+    elif isinstance(data, int | Fraction):
+        if max(data.numerator.bit_length(), data.denominator.bit_length()) <= MOST_BITS:
+            return Fraction(data)
+    elif isinstance(data, list | tuple):
+        if depth < 2 and data and len(data) * _length(data[0]) <= MOST_ENTRIES:
+            items = tuple([value_from(item, convert, depth + 1) for item in data])
+            if len(set(map(shape_of, items))) == 1:
+                return items
+    elif isinstance(data, Decimal):
+        return value_from(float(data), convert, depth)
+    elif hasattr(data, "dtype") and hasattr(data, "tolist") and data.dtype.kind in "biuf":
+        return value_from(data.tolist(), convert, depth)
+    raise BadKey("bad-value", data if isinstance(data, float) else type(data).__name__)
+
+
+def _length(row: object) -> int:
+    return len(row) if isinstance(row, list | tuple) else 1
+
+
+def shape_of(value: Value) -> tuple[int, ...]:
+    return (len(value), *shape_of(value[0])) if isinstance(value, tuple) else ()
+
+
+def entries(value: Value) -> list[Fraction]:
+    return [entry for item in value for entry in entries(item)] if isinstance(value, tuple) else [value]
+
+
+def negated(value: Value) -> Value:
+    return tuple(map(negated, value)) if isinstance(value, tuple) else -value
+
+
+def written(value: Value, show: Callable[[Fraction], str]) -> str:
+    if not isinstance(value, tuple):
+        return show(value)
+    if isinstance(value[0], tuple):
+        return "[" + ", ".join(f"[{', '.join(map(show, entries(row)))}]" for row in value) + "]"
+    inside = ", ".join(map(show, entries(value)))
+    return f"({inside})" if len(value) > 1 else f"[{inside}]"
+
+
+def typeset(value: Value, show: Callable[[Fraction], str]) -> str:
+    if not isinstance(value, tuple):
+        return number_latex(show(value))
+    if isinstance(value[0], tuple):
+        rows = (" & ".join(typeset(entry, show) for entry in entries(row)) for row in value)
+        return r"\begin{bmatrix} " + r" \\ ".join(rows) + r" \end{bmatrix}"
+    return r"\left(" + r",\ ".join(typeset(entry, show) for entry in value) + r"\right)"
