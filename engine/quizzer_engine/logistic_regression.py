@@ -29,6 +29,7 @@ __all__ = [
     "logistic_descent",
     "logistic_fit",
     "logistic_gradient",
+    "logistic_gradient_given",
     "logistic_loss",
     "logistic_probability",
     "logit",
@@ -76,10 +77,10 @@ def logit(p: ArrayLike) -> Floats:
 
 
 def logistic_boundary(w: ArrayLike, b: float, others: ArrayLike = (), threshold: float = 0.5) -> float:
-    """The value of the last feature at which sigmoid(w.x + b) equals the threshold, given the other features."""
+    """The last feature that makes sigmoid(w.x + b) equal the threshold, given the other features."""
     w = vector(w, "w")
     require(w[-1] != 0, "the last weight is 0, so the last feature cannot move a point onto the boundary")
-    known = vector(others, "others", len(w) - 1) if len(w) > 1 or np.size(others) else []
+    known = vector(others, "others", len(w) - 1) if len(w) > 1 or np.size(others) else np.empty(0)
     return float((logit(threshold) - linear_scores([[*known, 0]], w, b)[0]) / w[-1])
 
 
@@ -103,8 +104,18 @@ def logistic_gradient(
 
     .b is the same without x.
     """
+    return _gradient_at_scores(samples(X), y, linear_scores(X, w, b), loss)
+
+
+def logistic_gradient_given(
+    X: ArrayLike, y: ArrayLike, h: ArrayLike, loss: str = "cross-entropy"
+) -> LinearGradient:
+    """The same as logistic_gradient, given the model's probabilities h in place of w and b."""
     X = samples(X)
-    z = linear_scores(X, w, b)
+    return _gradient_at_scores(X, y, logit(vector(h, "h", len(X))), loss)
+
+
+def _gradient_at_scores(X: Floats, y: ArrayLike, z: Floats, loss: str) -> LinearGradient:
     sign = 1 - 2 * binary_labels(y, length=len(X))
     residuals = sign * sigmoid(sign * z)  # h - y, without cancelling where h is near y
     return through_scores(X, residuals * sigmoid_slope(z) if _is_squared(loss) else residuals)

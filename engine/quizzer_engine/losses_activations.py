@@ -67,7 +67,8 @@ def sigmoid(z: ArrayLike) -> Floats:
     """The logistic sigmoid 1 / (1 + exp(-z))."""
     z = finite(z, "z")
     # For z < 0 this is exp(z) / (1 + exp(z)), so no exponent is ever positive.
-    return np.exp(np.minimum(z, 0)) / (1 + np.exp(-np.abs(z)))
+    value: Floats = np.exp(np.minimum(z, 0)) / (1 + np.exp(-np.abs(z)))
+    return value
 
 
 def sigmoid_slope(z: ArrayLike) -> Floats:
@@ -91,7 +92,7 @@ def softmax(z: ArrayLike) -> Floats:
 
 
 def logistic_cdf(x: ArrayLike, mu: float = 0.0, gamma: float = 1.0) -> Floats:
-    """The logistic distribution function F(x) = sigmoid((x - mu) / gamma), with location mu and scale gamma."""
+    """The logistic CDF F(x) = sigmoid((x - mu) / gamma), with location mu and scale gamma."""
     return sigmoid(_standardized(x, mu, gamma))
 
 
