@@ -18,7 +18,7 @@ from quizzer.render.wrapping import is_chinese
 if TYPE_CHECKING:
     from quizzer.render.figure import Figure
 
-MAX_FIGURES = 200
+MAX_FIGURES = 50
 MAX_BOX_LINES = 25
 SAFE_LINK = re.compile(r"(https?://|mailto:)", re.IGNORECASE)
 NUMBER = re.compile(r"[-+−]?[\d.,]+%?|[-–—]?")

@@ -1,16 +1,21 @@
 """LaTeX to a MathML tree. This is the only module that knows math-core."""
 
 import re
+import threading
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from math_core import LatexError, LatexToMathML
 
 from quizzer.common.language import say
+from quizzer.render.brackets import Unclosed, check_brackets, is_opening_sign
 
 MAX_LENGTH = 10_000
 MAX_DEPTH = 60
+SHALLOW = 100  # A formula of this length cannot nest deeply enough to overflow an ordinary stack.
+DEEP_STACK = 128 * 2**20
 APPLY = "\u2061"  # Stands between a function's name and its argument.
 NO_FENCE = "\u2063"  # What `\left.` and `\right.` give.
 DEFINITION = re.compile(r"\\(?:(?:re)?newcommand|providecommand|[gex]?def|let|Declare[A-Za-z]+)(?![A-Za-z])")
@@ -26,6 +31,8 @@ ACCENTS = {
     "¨": "ddot",
     "ˇ": "check",
 }
+
+_stack_setting = threading.Lock()
 
 
 class BadLatex(ValueError):
@@ -53,16 +60,48 @@ def to_mathml(latex: str, display: bool) -> Element:
         name = "aligned" if "&" in source else "gathered"
         source = rf"\begin{{{name}}}{source}\end{{{name}}}"
     try:
-        markup = _converter().convert_with_local_state(source, displaystyle=display)
-        root = fromstring(markup.replace("&ApplyFunction;", APPLY))
+        check_brackets(source, _element, _is_opening)
+        root = _element(source, display)
+    except Unclosed as error:
+        raise BadLatex(say("This formula leaves brackets unclosed.", "公式中有未闭合的括号。")) from error
     except (LatexError, ParseError) as error:
         raise _explained(str(error), source) from error
     level = [root]
     for _ in range(MAX_DEPTH):
         level = [child for element in level for child in element]
     if level:
-        raise _too_deep()
+        raise BadLatex(say("This formula is nested too deeply. Split it.", "公式嵌套过深，请拆开写。"))
     return root
+
+
+def _element(source: str, display: bool = True) -> Element:
+    return fromstring(_convert(source, display).replace("&ApplyFunction;", APPLY))
+
+
+@lru_cache(maxsize=4096)
+def _is_opening(token: str) -> bool:
+    """Whether a command or character gives an opening bracket."""
+    try:
+        signs = list(_element(token + "{}").iter("mo"))
+    except (LatexError, ParseError):
+        return False
+    return any(sign.get("form") == "prefix" or is_opening_sign(sign.text or " ") for sign in signs)
+
+
+def _convert(source: str, display: bool) -> str:
+    convert = _converter().convert_with_local_state
+    if len(source) <= SHALLOW:
+        return convert(source, displaystyle=display)
+    # math-core recurses without a limit, even where there are no braces to count, and an overflow would
+    # kill the process. So it gets a stack that no formula within MAX_LENGTH can fill.
+    with ThreadPoolExecutor(1) as pool:
+        with _stack_setting:
+            usual = threading.stack_size(DEEP_STACK)
+            try:
+                result = pool.submit(convert, source, displaystyle=display)
+            finally:
+                threading.stack_size(usual)
+        return result.result()
 
 
 def _check(latex: str) -> None:
@@ -80,10 +119,6 @@ def _check(latex: str) -> None:
                 f"不允许使用 {found[0]}，请不用宏直接写出公式。",
             )
         )
-
-
-def _too_deep() -> BadLatex:
-    return BadLatex(say("This formula is nested too deeply. Split it.", "公式嵌套过深，请拆开写。"))
 
 
 def _explained(report: str, source: str) -> BadLatex:

@@ -88,18 +88,20 @@ def _spaces(left: Atom, right: Atom, tight: bool) -> int:
         return 0
     if left.kind == "comma" or {left.kind, right.kind} & {"relation", "sign", "times"}:
         return not tight
+    if left.kind == "large" or (left.script and left.text.endswith(("min", "max", "lim"))):
+        return 1
     if left.script.endswith("*") or re.search(r"[_^][^()]+$", left.script):
-        return right.kind != "slash"
+        return right.kind != "slash" and not right.text.startswith(("(", "["))
     if "slash" in (left.kind, right.kind):
         return 0
     if left.kind == "function":
         return not right.text.startswith(("(", "["))
-    if right.gap or "large" in (left.kind, right.kind) or right.kind == "function":
+    if right.gap or right.kind in ("large", "function"):
         return 1
     if "word" in (left.kind, right.kind):
         return right.kind != "group" and right.text[0].isalnum() and left.text[-1] not in "，。：；（"
     digits_meet = right.text[0].isdigit() and (left.script or left.text[-1].isdigit())
-    return bool(digits_meet or (left.script.endswith(")") and right.kind != "bar"))
+    return bool(digits_meet or (left.script.endswith(")") and right.text[0].isalnum()))
 
 
 def atoms_of(elements: Iterable[Element], tight: bool = False) -> list[Atom]:

@@ -56,7 +56,7 @@ def _block(block: doc.Block, width: int, colour: bool) -> list[str]:
         case doc.Plot(figure):
             from quizzer.render.terminal_figure import figure_lines
 
-            return figure_lines(figure, width, colour)
+            return list(figure_lines(figure, width, colour))
         case doc.AnswerBox(count):
             return _stacked([[paint("_" * width, DIM, colour)]] * count)
         case doc.Rule():

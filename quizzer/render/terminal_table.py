@@ -15,13 +15,7 @@ NARROWEST = 14  # A column is not wrapped to less than this to save a group.
 
 def table_lines(table: Table, width: int, colour: bool) -> list[str]:
     rows = [[styled(cell, bold=place == 0) for cell in row] for place, row in enumerate(table.rows)]
-    columns = list(zip(*rows, strict=True))
-    natural = [max(1, *(cell_len(cell.text) for cell in column)) for column in columns]
-    half = max(2, (width - GAP) // 2)
-    least = [
-        min(size, half, max(NARROWEST, *map(_longest_word, column)))
-        for size, column in zip(natural, columns, strict=True)
-    ]
+    least, natural = _sizes(rows, width)
     lines: list[str] = []
     for group in _groups(least, width):
         sizes = _widened([least[place] for place in group], [natural[place] for place in group], width)
@@ -30,6 +24,24 @@ def table_lines(table: Table, width: int, colour: bool) -> list[str]:
         rule = paint((" " * GAP).join("─" * size for size in sizes), DIM, colour)
         lines += ["", *(header if any(header) else []), rule, *(line for row in body for line in row)]
     return lines[1:]
+
+
+def column_groups(table: Table, width: int) -> list[list[int]]:
+    """The columns that fit side by side in so many characters. Each group starts with column 0."""
+    least, _ = _sizes([[styled(cell) for cell in row] for row in table.rows], width)
+    return list(_groups(least, width))
+
+
+def _sizes(rows: list[list[Styled]], width: int) -> tuple[list[int], list[int]]:
+    """The least width of each column, and the width at which it does not wrap."""
+    columns = list(zip(*rows, strict=True))
+    natural = [max(1, *(cell_len(cell.text) for cell in column)) for column in columns]
+    half = max(2, (width - GAP) // 2)
+    least = [
+        min(size, half, max(NARROWEST, *map(_longest_word, column)))
+        for size, column in zip(natural, columns, strict=True)
+    ]
+    return least, natural
 
 
 def _longest_word(cell: Styled) -> int:
