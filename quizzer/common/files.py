@@ -5,8 +5,9 @@ from pathlib import Path
 from quizzer.common.errors import UserError
 from quizzer.common.language import say
 
-# Unrestricted, the detector reads short GB18030 as Korean.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]
+# The encodings that our users' programs write, each with the doubt that the detector must overcome.
+# Unrestricted, it reads short GB18030 as Korean; unweighted, it reads the UTF-8 of "w·x" as cp1252.
+_DOUBT = {"utf_8": -1.0, "utf_16": 0, "gb18030": 0, "cp1252": 0.03, "utf_16_le": 0.3, "utf_16_be": 0.3}
 
 
 def decode(data: bytes, name: str) -> str:
@@ -14,7 +15,8 @@ def decode(data: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
     # Maths is full of symbols, which the default threshold takes for a wrong decoding.
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    matches = from_bytes(data, cp_isolation=list(_DOUBT), threshold=1.0, preemptive_behaviour=False)
+    match = min(matches, key=lambda match: match.chaos + _DOUBT[match.encoding], default=None)
     if match is None:
         raise UserError(
             say(f"{name} is not text. Save it as UTF-8.", f"{name} 不是文本文件，请另存为 UTF-8 编码。")

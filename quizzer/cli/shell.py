@@ -1,0 +1,159 @@
+"""What the commands share: options, output, and how errors end a run."""
+
+import json
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from quizzer.common.errors import UserError
+from quizzer.common.language import say
+from quizzer.common.markdown import printable
+from quizzer.common.storage import LOCAL_STUDENT, describe, open_store
+from quizzer_db.errors import StoreError
+
+if TYPE_CHECKING:
+    from quizzer.bank import Bank
+    from quizzer_db.database import Database
+
+T = TypeVar("T")
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+SOMETHING_REFUSED = 1
+NOTHING_DONE = 2
+WIDEST = 100
+
+
+def json_option(command: Command) -> Command:
+    """Adds `--json`, passed as `as_json`."""
+    return click.option("--json", "as_json", is_flag=True, help=say("Print only JSON.", "只输出 JSON。"))(
+        command
+    )
+
+
+def _chosen_student(context: click.Context, _option: click.Parameter, typed: str | None) -> str:
+    from quizzer.grading.submissions import identifier
+
+    return identifier(typed or context.find_root().params.get("student"), "--student") or LOCAL_STUDENT
+
+
+def student_option(command: Command) -> Command:
+    """Adds `--student`, which may also stand before the command."""
+    text = say("Whose history to use in a class database.", "使用班级数据库中某位学生的记录。")
+    return click.option("--student", metavar="ID", callback=_chosen_student, help=text)(command)
+
+
+def without_option(command: Command) -> Command:
+    """Adds `--without`, passed as a frozenset of tags."""
+    return click.option(
+        "--without",
+        multiple=True,
+        type=click.Choice(["supplementary", "optional"], case_sensitive=False),
+        callback=lambda _context, _option, tags: frozenset(tags),
+        help=say(
+            "Leave out this material; may be repeated.",
+            "排除补充（supplementary）或选学（optional）内容，可重复。",
+        ),
+    )(command)
+
+
+def seed_option(command: Command) -> Command:
+    text = say("Draw the same numbers each time.", "固定随机种子，每次抽到相同的数。")
+    return click.option("--seed", type=int, metavar="N", help=text)(command)
+
+
+def extra_banks() -> list[Path]:
+    """The folders given with `--bank`."""
+    return [Path(folder) for folder in click.get_current_context().find_root().params.get("banks", ())]
+
+
+def current_bank() -> "Bank":
+    from quizzer.bank import open_bank
+
+    return open_bank(extra_banks())
+
+
+def current_store() -> "Database":
+    """The database, closed when the command ends."""
+    db = open_store()
+    click.get_current_context().call_on_close(db.close)
+    return db
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def width() -> int:
+    return min(shutil.get_terminal_size().columns, WIDEST)
+
+
+def colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def plain_text(markdown: str) -> str:
+    """As the terminal shows it, without colour."""
+    from quizzer.render.terminal import to_terminal
+
+    return to_terminal(markdown, width())
+
+
+def show(markdown: str, **style: Any) -> None:
+    """Print Markdown. A `style`, as for `click.style`, replaces its own colours."""
+    from quizzer.render.terminal import to_terminal
+
+    text = to_terminal(markdown, width(), colour() and not style)
+    click.echo(click.style(text, **style) if style and colour() else text)
+
+
+def show_json(value: Any) -> None:
+    click.echo(json.dumps(value, ensure_ascii=False, indent=2 if sys.stdout.isatty() else None))
+
+
+def warn(message: object) -> None:
+    """Plain text on standard error."""
+    click.echo(printable(str(message)), err=True)
+
+
+def finish(problems: Iterable[object]) -> None:
+    """List what was refused or faulty, and exit with 1 if anything was."""
+    listed = [str(problem) for problem in problems]
+    if listed:
+        warn("\n".join(listed))
+        raise click.exceptions.Exit(SOMETHING_REFUSED)
+
+
+def progress_bar(items: Iterable[T], total: int, label: str) -> Iterator[T]:
+    """The items, with a bar on standard error if that is a terminal."""
+    with click.progressbar(
+        items,
+        total,
+        label,
+        hidden=total < 2 or not sys.stderr.isatty(),
+        file=sys.stderr,
+        width=0,
+        update_min_steps=max(1, total // 200),
+    ) as bar:
+        yield from bar
+
+
+@contextmanager
+def reporting_errors() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise  # Click ends quietly on this.
+    except (UserError, StoreError, OSError) as error:
+        if isinstance(error, OSError):
+            where = f"{error.filename}: " if error.filename else ""
+            warn(say("Cannot go on: ", "无法继续：") + where + (error.strerror or str(error)))
+        else:
+            warn(describe(error) if isinstance(error, StoreError) else error)
+        raise click.exceptions.Exit(NOTHING_DONE) from error

@@ -1,0 +1,126 @@
+"""A variant and its marks as Markdown, in the current language."""
+
+from fractions import Fraction
+from string import ascii_uppercase
+
+from quizzer.bank import Part, Variant, fill
+from quizzer.common.language import current_language, say
+from quizzer.common.markdown import escape
+from quizzer.grading.feedback import feedback, headline, instruction
+from quizzer.grading.marks import SCORING, PartMark, score_text
+
+SYMBOLS = {"correct": "✓", "follow-through": "✓", "incorrect": "✗", "invalid": "?", "blank": "–"}
+
+
+def paragraphs(*blocks: str) -> str:
+    return "\n\n".join(block for block in blocks if block)
+
+
+def _as_item(text: str) -> str:
+    return text.replace("\n", "\n  ")
+
+
+def title(variant: Variant) -> str:
+    return variant.question.title(current_language())
+
+
+def stem(variant: Variant) -> str:
+    return fill(variant, ("text",), current_language())
+
+
+def prompt(variant: Variant, part: Part) -> str:
+    return fill(variant, ("prompt", part.name), current_language())
+
+
+def hint(variant: Variant, part: Part) -> str:
+    return fill(variant, ("hint", part.name), current_language())
+
+
+def options(variant: Variant, part: Part) -> dict[str, str]:
+    """Each option's text by its letter; empty for other kinds of part."""
+    return {
+        letter: fill(variant, ("option", part.name, name), current_language())
+        for letter, name in zip(ascii_uppercase, variant.targets[part.name].options, strict=False)
+    }
+
+
+def part_label(variant: Variant, part_name: str) -> str:
+    """The name by which an answers file knows the part, where there is more than one."""
+    return f"**\\[{escape(part_name)}\\]** " if len(variant.question.parts) > 1 else ""
+
+
+def points_text(points: Fraction) -> str:
+    return say(f"{score_text(points)} point{'' if points == 1 else 's'}", f"{score_text(points)} 分")
+
+
+def part_text(variant: Variant, part: Part) -> str:
+    """The prompt, any options, and how to answer."""
+    lettered = "\n".join(
+        f"- **{letter}.** {_as_item(text)}" for letter, text in options(variant, part).items()
+    )
+    how = instruction(variant, part)
+    return paragraphs(
+        part_label(variant, part.name) + prompt(variant, part), lettered, how and f"*{escape(how)}*"
+    )
+
+
+def whole_text(variant: Variant) -> str:
+    """All that the student is asked, without the title."""
+    return paragraphs(stem(variant), *(part_text(variant, part) for part in variant.question.parts))
+
+
+def key_text(variant: Variant, part: Part) -> str:
+    target = variant.targets[part.name]
+    if part.kind != "choice":
+        return f"${target.marker.latex}$"
+    right = {letter: text for letter, text in options(variant, part).items() if letter in target.shown}
+    return " ".join(f"**{letter}.** {_as_item(text)}" for letter, text in right.items())
+
+
+def keys_text(variant: Variant) -> str:
+    lines = [part_label(variant, part.name) + key_text(variant, part) for part in variant.question.parts]
+    if len(lines) == 1:
+        return say("**Answer:** ", "**答案：** ") + lines[0]
+    return say("**Answers**", "**答案**") + "\n\n" + "\n".join(f"- {line}" for line in lines)
+
+
+def _reasons(variant: Variant, part: Part) -> str:
+    target = variant.targets[part.name]
+    whys = ((name, fill(variant, ("why", part.name, name), current_language())) for name in target.options)
+    label = part_label(variant, part.name)
+    return "\n".join(
+        f"- {label}**{target.letters([name])}** {'✓' if name in target.key else '✗'} {_as_item(why)}"
+        for name, why in whys
+        if why
+    )
+
+
+def solution(variant: Variant) -> str:
+    """The worked solution, the reason for each option that has one, and the keys."""
+    reasons = (_reasons(variant, part) for part in variant.question.parts)
+    return paragraphs(fill(variant, ("solution",), current_language()), *reasons, keys_text(variant))
+
+
+def shortened(typed: str, length: int = 200) -> str:
+    return escape(typed if len(typed) <= length else typed[:length] + "…")
+
+
+def mistake_label(variant: Variant, mark: PartMark) -> str:
+    if not mark.mistake or variant.targets[mark.name].options:
+        return ""
+    return say(f"Mistake: {escape(mark.mistake)}.", f"错误类型：{escape(mark.mistake)}。")
+
+
+def mark_text(variant: Variant, mark: PartMark, with_key: bool = True) -> str:
+    """One paragraph: the verdict, what was typed and how it was read, the feedback and the key."""
+    pieces = [f"{SYMBOLS[mark.verdict]} {part_label(variant, mark.name)}**{headline(mark)}**"]
+    if mark.typed:
+        pieces[0] += say(": ", "：") + shortened(mark.typed)
+    if mark.read_as and "".join(mark.read_as.split()) != "".join(mark.typed.split()):
+        pieces[0] += say(f" (read as {shortened(mark.read_as)})", f"（识别为 {shortened(mark.read_as)}）")
+    if said := f"{mistake_label(variant, mark)} {feedback(variant, mark)}".strip():
+        pieces.append(said)
+    # Blank or unreadable, it may yet be answered.
+    if with_key and mark.verdict not in (*SCORING, "blank", "invalid"):
+        pieces.append(say("Answer: ", "答案：") + key_text(variant, variant.question.part(mark.name)))
+    return "  \n".join(pieces)
