@@ -44,7 +44,7 @@ class Expression:
             with np.errstate(all="raise", under="ignore"):
                 value = self.evaluate(scope, run)
                 return convert(value) if convert else value
-        except LimitError as error:
+        except (LimitError, RecursionError) as error:
             raise OverLimit([Fault(self.place, explain(error))]) from error
         except FAILURES as error:
             raise fault_at(self.place, explain(error)) from error

@@ -86,7 +86,10 @@ def keys_text(variant: Variant) -> str:
 
 def _reasons(variant: Variant, part: Part) -> str:
     target = variant.targets[part.name]
-    whys = ((name, fill(variant, ("why", part.name, name), current_language())) for name in target.options)
+    # The reason under a conditional option says why it is wrong, so it is left out where the option is right.
+    always_right = {option.name for option in part.options if option.right is True}
+    explained = [name for name in target.options if name not in target.key or name in always_right]
+    whys = ((name, fill(variant, ("why", part.name, name), current_language())) for name in explained)
     label = part_label(variant, part.name)
     return "\n".join(
         f"- {label}**{target.letters([name])}** {'✓' if name in target.key else '✗'} {_as_item(why)}"

@@ -1,0 +1,96 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from rich.cells import cell_len
+
+from tests.questions import FRUIT, TWO_STEPS
+
+FIXED = TWO_STEPS.replace("integers(1, 4), integers(1, 5)", "2, 1").replace("-4, -3, -2, 2, 3, 4", "3")
+FIXED = FIXED.replace("0.3, 0.5, 0.8, 1.2", "0.8")
+
+
+@pytest.fixture
+def practise(cli, write_bank):
+    bank = write_bank({"t/q.md": FIXED})
+    return lambda *lines: cli("--bank", bank, "practice", "t", "--count", 1, typed="\n".join(lines)).stdout
+
+
+def test_a_whole_question(cli, practise):
+    shown = practise("?", "3.2 +", "", "-5.6", "-26.4", "-4.87")
+    for expected in (
+        "Hint: Divide by the root.",
+        "cost nothing",
+        "Mistake: plain-descent",
+        "Follows through",
+    ):
+        assert expected in shown
+    assert "Nearly" in shown
+    assert "w₁ = 3.2" in shown
+    assert "0 of 1 right, 1/4 points" in shown
+    assert "\x1b" not in shown
+    assert cli.json("progress")["attempts"] == 1
+
+
+@pytest.mark.parametrize(("lines", "attempts"), [(["skip"], 0), (["q"], 0), (["what"], 0), (["3.2"], 1)])
+def test_leaving_keeps_what_was_answered_and_nothing_else(cli, practise, lines, attempts):
+    assert "Summary" in practise(*lines)
+    assert cli.json("progress")["attempts"] == attempts
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_previewed_keys_score_in_sixty_columns(cli, monkeypatch, language):
+    monkeypatch.setenv("COLUMNS", "60")
+    asked = ("metrics/labels-to-metrics", "--seed", 7)
+    keys = [part["key"] for part in cli.json("preview", *asked)["parts"]]
+    shown = cli("--lang", language, "practice", *asked, "--count", 1, typed="\n".join(keys)).stdout
+    assert shown.count("✓") == len(keys)
+    assert max(map(cell_len, shown.splitlines())) <= 60
+    assert "\\" not in shown
+
+
+def test_broken_and_exam_only_questions_are_passed_over(cli, write_bank):
+    undrawable = "# U\n## x: x?\n- answer: `1 / 0`"
+    secret = "---\ntags: exam-only\n---\n# Secret\n## x: x?\n- answer: `2`"
+    bank = write_bank({"t/a.md": "# Broken", "t/b.md": undrawable, "t/c.md": secret, "t/d.md": FRUIT})
+    shown = cli("--bank", bank, "practice", "t", "--count", 3, typed="A\nA\nA\n", code=1).stdout
+    assert shown.count("Which is a fruit?") == 3
+    assert [one["id"] for one in cli.json("--bank", bank, "list", "t", code=1)] == ["t/b", "t/d"]
+
+
+def test_an_unknown_topic_gets_the_nearest(cli):
+    assert "Did you mean metrics?" in cli("practice", "metrix", code=2).stderr
+
+
+def test_a_kill_loses_nothing_that_was_acknowledged(cli, write_bank):
+    command = [sys.executable, "-m", "quizzer", "--bank", write_bank({"t/q.md": FIXED}), "practice", "t"]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
+    ) as process:
+        process.stdin.write("3.2\n")
+        process.stdin.flush()
+        assert any("Correct" in line for line in process.stdout)
+        process.kill()
+    assert cli.json("progress")["attempts"] == 1
+
+
+def test_keys_and_history_at_a_terminal(cli, write_bank):
+    pexpect = pytest.importorskip("pexpect")
+    arguments = ["-m", "quizzer", "--bank", str(write_bank({"t/q.md": FIXED})), "practice", "t"]
+    environment = {**os.environ, "TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
+    child = pexpect.spawn(sys.executable, arguments, env=environment, encoding="utf-8", timeout=60)
+    for keys, reply in [
+        ("?", "Divide"),
+        ("32\x1b[D.\r", "Correct"),
+        ("\x1b[A\r", "Incorrect"),
+        ("\t", "Solution"),
+    ]:
+        child.expect(r"\x1b\[\?2004h")  # The editor has the terminal.
+        child.send(keys)
+        child.expect(reply)
+    child.expect(r"\x1b\[\?2004h")
+    child.sendintr()
+    child.expect("1/4 points")
+    child.expect(pexpect.EOF)
+    assert child.wait() == 0
