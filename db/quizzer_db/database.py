@@ -118,12 +118,12 @@ def _engine(address: str | URL) -> Engine:
 
 
 def _checked_revision(database: Database, connection: Connection) -> str | None:
-    revision = schema.stored_revision(connection)
+    # One listing answers both questions, so another process making the schema cannot come between them.
+    tables = set(inspect(connection).get_table_names())
+    revision = schema.stored_revision(connection) if schema.version_table.name in tables else None
     if revision is not None and revision not in schema.revisions():
         raise StoreError("newer", database.location, revision)
-    if revision is None and (
-        clash := set(inspect(connection).get_table_names()) & set(schema.all_tables().tables)
-    ):
+    if revision is None and (clash := tables.intersection(schema.all_tables().tables)):
         raise StoreError("foreign", database.location, min(clash))
     return revision
 

@@ -4,7 +4,7 @@ from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
 
-from sqlalchemy import Column, Connection, MetaData, PrimaryKeyConstraint, String, Table, inspect, select
+from sqlalchemy import Column, Connection, MetaData, PrimaryKeyConstraint, String, Table, select
 
 from quizzer_db.columns import metadata
 
@@ -31,8 +31,6 @@ def all_tables() -> MetaData:
 
 
 def stored_revision(connection: Connection) -> str | None:
-    if not inspect(connection).has_table(version_table.name):
-        return None
     revision: str | None = connection.scalar(select(version_table.c.version_num))
     return revision
 

@@ -49,7 +49,8 @@ def test_untranslated_prose_falls_back_to_the_original():
     assert fill(variant, ("option", "pick", "kale"), "zh") == "Kale"
 
 
-CHINESE = "# 两数之积\n```python\na = integers(2, 9)\n```\n求 w·x，其中 w = @a。\n## p： 积是多少？（2 分）\n- answer： `3 * a`\n"
+CHINESE = "# 两数之积\n```python\na = integers(2, 9)\n```\n求 w·x，其中 w = @a。\n"
+CHINESE += "## p： 积是多少？（2 分）\n- answer： `3 * a`\n"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])
