@@ -1,0 +1,1 @@
+"""Speed and accuracy figures, as ratios to a baseline measured in the same run."""
