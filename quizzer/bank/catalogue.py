@@ -11,7 +11,7 @@ from quizzer.bank.parse import SUFFIXES, language_of, parse_question
 from quizzer.bank.question import Question, topic_of
 from quizzer.common.errors import UserError, suggestion
 from quizzer.common.files import read_text
-from quizzer.common.home import data_folder
+from quizzer.common.home import added_banks_folder
 from quizzer.common.language import say
 
 MAX_FILE_BYTES = 100_000
@@ -58,11 +58,6 @@ def bundled_folder() -> Path:
     package = Path(__file__).parents[1]
     # A wheel carries the bank inside the package; a checkout keeps it beside it.
     return inside if (inside := package / "questions").is_dir() else package.parent / "questions"
-
-
-def added_banks_folder() -> Path:
-    """Each folder in here is a bank that the user added for good."""
-    return data_folder() / "banks"
 
 
 def scan(root: Path) -> dict[str, Entry]:

@@ -130,18 +130,26 @@ def finish(problems: Iterable[object]) -> None:
         raise click.exceptions.Exit(SOMETHING_REFUSED)
 
 
-def progress_bar(items: Iterable[T], total: int, label: str) -> Iterator[T]:
-    """The items, with a bar on standard error if that is a terminal."""
+@contextmanager
+def meter(total: int, label: str = "") -> Iterator[Callable[[int], object]]:
+    """A bar on standard error, if that is a terminal. Tell the function how many more are done."""
+    hidden = total < 2 or not sys.stderr.isatty()
     with click.progressbar(
-        items,
-        total,
-        label,
-        hidden=total < 2 or not sys.stderr.isatty(),
+        length=total,
+        label=label,
+        hidden=hidden,
         file=sys.stderr,
         width=0,
         update_min_steps=max(1, total // 200),
     ) as bar:
-        yield from bar
+        yield bar.update
+
+
+def progress_bar(items: Iterable[T], total: int, label: str) -> Iterator[T]:
+    with meter(total, label) as advance:
+        for item in items:
+            yield item
+            advance(1)
 
 
 @contextmanager

@@ -14,3 +14,8 @@ def data_folder() -> Path:
         folder = user_data_path("quizzer", appauthor=False)
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
+
+
+def added_banks_folder() -> Path:
+    """Each folder in here is a bank that the user added for good."""
+    return data_folder() / "banks"

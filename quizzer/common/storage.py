@@ -35,8 +35,8 @@ _WORDING = {
         "无法以写入方式打开 {where}（{detail}）。请修改权限，或把 QUIZZER_HOME 设到别处。",
     ),
     "damaged": (
-        "{where} is damaged ({detail}). Move it aside, then `quizzer restore` a backup.",
-        "{where} 已损坏（{detail}）。请先把它移走，再用 `quizzer restore` 恢复备份。",
+        "{where} is damaged ({detail}). `quizzer restore FILE --replace` brings back a backup.",
+        "{where} 已损坏（{detail}）。可用 `quizzer restore 文件 --replace` 恢复备份。",
     ),
     "driver": (
         'PostgreSQL needs the postgres extra. In quizzer\'s folder, run: pip install ".[postgres]"',
