@@ -8,6 +8,7 @@ import hashlib
 import json
 import re
 import tempfile
+import unicodedata
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import cache
@@ -18,12 +19,12 @@ from typing import Any
 from quizzer import marking
 from quizzer.bank.displays import formula
 from quizzer.bank.values import Bilingual, CodeError, Formula
-from quizzer.common.errors import suggestion
+from quizzer.common.errors import UserError, suggestion
 from quizzer.common.home import data_folder
 from quizzer.common.language import say
 from quizzer_engine.derive import CATALOGUE, Derivation, Step, derive
 
-__all__ = ["CATALOGUE", "derivation", "derived", "worked"]
+__all__ = ["CATALOGUE", "derivation", "derived", "matching", "worked"]
 
 _NAME = re.compile(r"[A-Za-z]\w*")
 _OPENING = {"equal": "= ", "equivalent": r"\iff "}
@@ -55,14 +56,28 @@ def _store(path: Path, done: Derivation) -> None:
         draft.replace(path)
 
 
+def _unknown(name: str) -> str:
+    missing = say(f"There is no derivation called {name[:80]}.", f"没有名为 {name[:80]} 的推导。")
+    return missing + suggestion(name, CATALOGUE)
+
+
+def matching(typed: str) -> str | list[str]:
+    """The derivation that a user named or, for a topic or a part of a name, those to choose from."""
+    name = "-".join(unicodedata.normalize("NFKC", typed).casefold().replace("_", " ").split())
+    if name in CATALOGUE:
+        return name
+    if names := [key for key, entry in CATALOGUE.items() if name == entry.topic or name in key]:
+        return names
+    raise UserError(
+        _unknown(typed) + say(" `quizzer derive` lists them.", "`quizzer derive` 可列出全部推导。")
+    )
+
+
 @cache
 def worked(name: str, general: bool = False) -> Derivation:
     """An entry of `CATALOGUE`, from the disk if this code has derived it before."""
     if name not in CATALOGUE:
-        raise CodeError(
-            say(f"There is no derivation called {name[:80]}.", f"没有名为 {name[:80]} 的推导。")
-            + suggestion(name, CATALOGUE)
-        )
+        raise CodeError(_unknown(name))
     place = Path("cache", "derivations", f"{name}.general" if general else name)
     with suppress(OSError):
         if stored := _stored(data_folder() / place):

@@ -30,10 +30,10 @@ NAME_PREDICTION = "Write $h$ for the prediction.", "把预测值记作 $h$。"
 def logit(work: Work) -> None:
     model = work.given(
         equation(h, logistic(z)),
-        "The probability of class 1, from the linear score.",
-        "由线性得分给出类别 1 的概率。",
+        r"The model's probability, from a linear score $z = w \cdot x + b$.",
+        r"模型由线性得分 $z = w \cdot x + b$ 给出的概率。",
     )
-    odds = work.start(r"\text{odds}", h / (1 - h), "The odds of class 1.", "类别 1 的几率。")
+    odds = work.start(r"\text{odds}", h / (1 - h), "The odds.", "几率。")
     work.then(shown_using(odds, model), "Put in $h$.", "代入 $h$。")
     simplest = work.then(
         cancel(released(work.last)),

@@ -114,7 +114,11 @@ def svm_stationarity(work: Work, a: Expr, c: Expr) -> None:
 def svm_dual(work: Work, a: Expr, c: Expr) -> None:
     lagrangian = _lagrangian(a, c)
     best = solved(equation(gradient(lagrangian, weights), 0), weights).xreplace({i: j})
-    work.given(best, "The Lagrangian's gradient by $w$ is zero where", "令拉格朗日函数对 $w$ 的梯度为零，得")
+    work.given(
+        best,
+        "The Lagrangian's gradient by $w$ is zero (`quizzer derive svm-stationarity`) where",
+        "令拉格朗日函数对 $w$ 的梯度为零（见 `quizzer derive svm-stationarity`），得",
+    )
     balance = work.given(
         _balance(differentiated(lagrangian, b)), "Its slope by $b$ is zero where", "令它对 $b$ 的导数为零，得"
     )
