@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
+from typing import Any
 
 from sqlalchemy import Connection
 
@@ -57,12 +58,17 @@ def new_paper(
     return Paper(paper_id, kind, student, language, now, tuple(numbered))
 
 
+def source_rows(questions: Iterable[Question]) -> list[dict[str, Any]]:
+    """In one order for everyone, so that two processes storing them never wait for each other."""
+    by_hash = {question.content_hash: question for question in questions}
+    return [{"hash": key, "question": one.id, "files": one.files} for key, one in sorted(by_hash.items())]
+
+
 def store_variants(connection: Connection, variants: Sequence[tuple[str, Variant]]) -> None:
     """Each with its id, from `new_variant_id`."""
-    questions = {variant.question.content_hash: variant.question for _, variant in variants}
     tables.add_variants(
         connection,
-        [{"hash": key, "question": one.id, "files": one.files} for key, one in sorted(questions.items())],
+        source_rows(variant.question for _, variant in variants),
         [
             {
                 "id": variant_id,
@@ -88,7 +94,7 @@ def store_papers(connection: Connection, papers: Sequence[Paper]) -> None:
     )
 
 
-def _load_questions(connection: Connection, hashes: set[str]) -> dict[str, Question]:
+def load_questions(connection: Connection, hashes: set[str]) -> dict[str, Question]:
     questions = {key: question for key in hashes if (question := _parsed.get(key))}
     for row in rows_where(connection, tables.sources.c.hash, hashes - questions.keys()):
         questions[row.hash] = parse_question(row.question, row.files)
@@ -101,7 +107,7 @@ def _load_questions(connection: Connection, hashes: set[str]) -> dict[str, Quest
 def load_variants(connection: Connection, ids: Iterable[str]) -> dict[str, Variant]:
     """Those that exist, by id."""
     rows = rows_where(connection, tables.variants.c.id, ids)
-    questions = _load_questions(connection, {row.source for row in rows})
+    questions = load_questions(connection, {row.source for row in rows})
     return {
         variant_id: Variant(
             questions[source], given, {name: Target(**data) for name, data in targets.items()}

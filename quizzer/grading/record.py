@@ -1,8 +1,8 @@
 """Writing attempts and their marks to the store."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from hashlib import sha256
 from typing import Any
@@ -38,6 +38,7 @@ class Recorded:
     attempt_id: int
     marks: Marks
     is_new: bool
+    overrides: Mapping[str, str] = field(default_factory=dict)
 
 
 def digest_of(*identity: Any) -> str:
@@ -72,6 +73,11 @@ def mark_row(attempt_id: int, student: str, variant_id: str, marks: Marks, now: 
     }
 
 
+def overrides_in(parts: Sequence[Mapping[str, Any]]) -> dict[str, str]:
+    """The reason for each stored part whose score a person set."""
+    return {part["name"]: part["override"] for part in parts if "override" in part}
+
+
 def _attempt_row(attempt: Attempt, now: datetime) -> dict[str, Any]:
     return {
         "digest": attempt.digest,
@@ -104,7 +110,7 @@ def record_attempts(connection: Connection, attempts: Sequence[Attempt], now: da
         ],
     )
     known = {
-        key: Recorded(row.attempt, Marks.from_data(row.parts), False)
+        key: Recorded(row.attempt, Marks.from_data(row.parts), False, overrides_in(row.parts))
         for key, row in tables.current_marks(connection, distinct.keys() - added.keys()).items()
     }
     results = []

@@ -119,6 +119,11 @@ def identifier(value: Any, name: str) -> str | None:
     return text or None
 
 
+def id_core(student: str) -> str:
+    """What is left of an id after the worst that a spreadsheet does to it. For suggestions only."""
+    return student.removesuffix(".0").lstrip("0").casefold()
+
+
 def _given_number(value: Decimal) -> float:
     number = float(value)
     return int(number) if number.is_integer() and abs(number) < 2**53 else number
