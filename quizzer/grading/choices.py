@@ -54,7 +54,8 @@ def mark_choice(variant: Variant, part: Part, typed: str) -> PartMark:
         note = (code, ascii_uppercase[len(target.options) - 1])
         return PartMark(part.name, typed, "invalid", Fraction(), part.points, note=note)
     read_as = target.letters(picked)
-    if set(picked) == set(target.key):
+    # A regrade can leave two right options where only one may be picked.
+    if set(picked) == set(target.key) if part.choosing.many else picked[0] in target.key:
         return PartMark(part.name, typed, "correct", part.points, part.points, read_as)
     wrong = next((name for name in picked if name not in target.key), None)
     remark = () if wrong else ("pick-more",)
