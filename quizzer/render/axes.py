@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from quizzer.render.figure import Figure, Series
@@ -79,7 +80,7 @@ def _bars(figure: Figure) -> list[Series]:
 
 def _bar_step(bars: list[Series]) -> float:
     xs = sorted({x for series in bars for x in series.xs})
-    return min((right - left for left, right in zip(xs, xs[1:], strict=False)), default=1)
+    return min((right - left for left, right in pairwise(xs)), default=1)
 
 
 def looks(figure: Figure) -> list[tuple[int, int]]:

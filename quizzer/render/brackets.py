@@ -7,14 +7,27 @@ from xml.etree.ElementTree import Element
 
 MAX_UNCLOSED = 6
 OPEN, CLOSE = "\ue000", "\ue001"  # Stand-ins, which math-core takes for letters.
+SCRIPTED = ("msub", "msup", "msubsup")
+END = r"(?![A-Za-z])"
+FENCE = rf"{END} \s* (?: \\[A-Za-z]+ | \\?. )"
 TOKEN = re.compile(
-    r"(?P<kept> \\(?:left|right|middle)(?![A-Za-z]) \s* (?:\\[A-Za-z]+|\\?.) | \\sqrt \s* \[[0-9A-Za-z +-]*\] )"
-    r"| (?P<size> \\[Bb]igg?[lr]?(?![A-Za-z]) ) | (?P<root> \\sqrt \s* \[ )"
-    r"| (?P<recast> \\(?:math(?:open|close|ord|op|bin|rel|punct|inner)|not|[Bb]igg?m)(?![A-Za-z]) )"
-    r"| (?P<closing> [)\]⟩⌉⌋] | \\\} | \\r(?:angle|ceil|floor|[vV]ert|brace|brack)(?![A-Za-z]) )"
-    r"| \\[A-Za-z]+ | \\. | [(\[] | [^\x00-\x7f]",
+    rf"""  (?P<kept> \\(?:left|right|middle){FENCE} | \\sqrt \s* \[[0-9A-Za-z +-]*\] )
+    | (?P<root> \\sqrt \s* \[ )
+    | (?P<opening> \\[Bb]igg?[lm]{FENCE} | {CLOSE} )
+    | (?P<recast> \\(?:math(?:open|close|ord|op|bin|rel|punct|inner)|not){END} )
+    | (?P<closing> \\[Bb]igg?r{FENCE} | [)\]⟩⌉⌋] | \\\}} | \\r(?:angle|ceil|floor|[vV]ert|brace|brack){END} )
+    | (?P<neutral> \\[Bb]igg?{FENCE} )
+    | \\[A-Za-z]+ | \\. | [(\[] | [^\x00-\x7f]""",
     re.VERBOSE | re.DOTALL,
 )
+# Whatever may change the role of a bracket counts as unclosed, even if a script takes one stand-in.
+STAND_INS = {
+    "root": OPEN * MAX_UNCLOSED,
+    "recast": OPEN * 2,
+    "opening": OPEN,
+    "closing": CLOSE,
+    "neutral": " x",
+}
 
 
 class Unclosed(ValueError):
@@ -29,29 +42,27 @@ def check_brackets(latex: str, convert: Callable[[str], Element], is_opening: Ca
     """Only the parser knows which brackets share a row, so it is first given letters in their place."""
 
     def stand_in(token: re.Match[str]) -> str:
-        if token["kept"]:
-            return token[0]
-        if token["size"]:
-            return OPEN if token[0].endswith("l") and "|" in latex[token.end() : token.end() + 3] else " "
-        if token["closing"]:
-            return CLOSE
-        if token["root"]:
-            return OPEN * MAX_UNCLOSED
-        if token["recast"]:
-            return OPEN * 2
-        return OPEN if token[0] == CLOSE or is_opening(token[0]) else token[0]
+        if token.lastgroup:
+            return STAND_INS.get(token.lastgroup, token[0])
+        return OPEN if is_opening(token[0]) else token[0]
 
+    if latex.count("\\") + latex.count("(") + latex.count("[") <= MAX_UNCLOSED and latex.isascii():
+        return
     harmless = TOKEN.sub(stand_in, latex)
-    if harmless.count(OPEN) > MAX_UNCLOSED and max(map(_unclosed, convert(harmless).iter())) > MAX_UNCLOSED:
+    if harmless.count(OPEN) > MAX_UNCLOSED and _most_unclosed(convert(harmless)) > MAX_UNCLOSED:
         raise Unclosed
 
 
-def _unclosed(row: Element) -> int:
-    count = 0
-    for child in row:
-        base = child[0] if child.tag in ("msub", "msup", "msubsup") else child
-        if base.tag == "mi" and base.text == CLOSE:
-            count = max(0, count - 1)
-        elif base.tag != "mtext":
-            count += (base.text or "").count(OPEN)
-    return count
+def _most_unclosed(root: Element) -> int:
+    unclosed: dict[Element, int] = {}
+    for row in reversed(list(root.iter())):
+        count = 0
+        for child in row:
+            base = child[0] if child.tag in SCRIPTED else child
+            if base.tag == "mi" and base.text == CLOSE:
+                count = max(0, count - 1)
+            elif base.tag != "mtext":
+                # A function takes the letter after it into a row of its own, so inner rows count too.
+                count += (base.text or "").count(OPEN) + unclosed[base]
+        unclosed[row] = count
+    return max(unclosed.values())

@@ -8,6 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, table
 from markdown_it.token import Token
 
 from quizzer.common.language import say
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 MAX_FIGURES = 50
 MAX_BOX_LINES = 25
+MAX_LINK = 2_000
 SAFE_LINK = re.compile(r"(https?://|mailto:)", re.IGNORECASE)
 NUMBER = re.compile(r"[-+−]?[\d.,]+%?|[-–—]?")
 
@@ -81,7 +83,7 @@ Block = Paragraph | Heading | Code | Quote | Items | Table | Plot | AnswerBox | 
 
 def parse(markdown: str) -> list[Block]:
     dollars = Dollars(printable(markdown.replace("\r\n", "\n").expandtabs(4)))
-    return _Reader(dollars).blocks()
+    return _Reader(dollars, _parser().parse(dollars.text)).blocks()
 
 
 def all_spans(blocks: Sequence[Block]) -> Iterator[list[Span]]:
@@ -136,8 +138,10 @@ def split_at_displays(spans: list[Span]) -> Iterator[list[Span] | Span]:
             yield from _unless_blank(run)
             yield span
             run = []
-        elif run or span.text.strip():
+        elif run:
             run.append(span)
+        elif text := span.text.lstrip():
+            run.append(span._replace(text=text))
     yield from _unless_blank(run)
 
 
@@ -150,25 +154,38 @@ def _unless_blank(run: list[Span]) -> Iterator[list[Span]]:
 
 class _Parser(MarkdownIt):
     def validateLink(self, url: str) -> bool:
-        return bool(SAFE_LINK.match(url))
+        return len(url) <= MAX_LINK and bool(SAFE_LINK.match(url))
+
+
+def _dense_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Short rows are filled with empty cells, so a row far shorter than the header ends a wide table."""
+    if not table(state, start, end, True):
+        return False
+    bars = (state.src.count("|", state.bMarks[line], state.eMarks[line]) for line in range(start + 1, end))
+    least = next(bars) // 8
+    if silent or not least:
+        return table(state, start, end, silent)
+    stop = next((line for line, count in enumerate(bars, start + 2) if count < least), end)
+    return table(state, start, stop, False)
 
 
 @cache
 def _parser() -> MarkdownIt:
-    return _Parser("commonmark", {"html": False}).enable("table")
+    parser = _Parser("commonmark", {"html": False}).enable("table")
+    parser.block.ruler.at("table", _dense_table, {"alt": ["paragraph", "reference"]})
+    return parser
 
 
 class _Reader:
     """Builds blocks from markdown-it's flat stream of tokens."""
 
-    def __init__(self, dollars: Dollars) -> None:
+    def __init__(self, dollars: Dollars, tokens: Sequence[Token] = ()) -> None:
         self.dollars = dollars
-        self.tokens = self._tokens()
+        self.tokens = iter(tokens)
         self.figures = 0
         self.loose = False
-
-    def _tokens(self) -> Iterator[Token]:
-        yield from _parser().parse(self.dollars.text)
+        # A long address can be defined once and cited over and over.
+        self.link_room = 10 * len(dollars.text)
 
     def blocks(self) -> list[Block]:
         """The blocks up to the end of the open container."""
@@ -248,6 +265,8 @@ class _Reader:
                 link = str(token.attrs.get("href", ""))
             else:
                 for span in self._leaves(token):
+                    self.link_room -= len(link)
+                    link = link if self.link_room >= 0 else ""
                     spans.append(span._replace(bold=depth["strong"] > 0, italic=depth["em"] > 0, link=link))
         return _soften(spans)
 

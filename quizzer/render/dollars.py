@@ -1,6 +1,6 @@
 """Lifts formulas out of Markdown before it is parsed.
 
-Otherwise a `|` in a formula would end a table cell, and a line of one that starts with `+` would start a list.
+Otherwise a `|` in a formula would end a table cell, and a `+` at the start of its line would start a list.
 """
 
 import re
@@ -19,6 +19,7 @@ STARS = re.compile(r"(?<=[，。：；！？、）”》」])(?=\*++\w)|(?<=\w\*
 # Control characters mark the places: the source has none left, and no entity decodes to these.
 PLACE = re.compile("\x01([0-9]+)\x02")
 LETTER = "\x03"
+QUOTE = re.compile(" *>")
 
 
 class Lifted(NamedTuple):
@@ -72,4 +73,4 @@ def _is_money(between: str, after: str) -> bool:
 
 
 def _is_quoted(source: str, position: int) -> bool:
-    return source[source.rfind("\n", 0, position) + 1 : position].lstrip().startswith(">")
+    return bool(QUOTE.match(source, source.rfind("\n", 0, position) + 1))

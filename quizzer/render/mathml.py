@@ -14,6 +14,7 @@ from quizzer.render.brackets import Unclosed, check_brackets, is_opening_sign
 
 MAX_LENGTH = 10_000
 MAX_DEPTH = 60
+MAX_CELLS = 2_500
 SHALLOW = 100  # A formula of this length cannot nest deeply enough to overflow an ordinary stack.
 DEEP_STACK = 128 * 2**20
 APPLY = "\u2061"  # Stands between a function's name and its argument.
@@ -66,12 +67,24 @@ def to_mathml(latex: str, display: bool) -> Element:
         raise BadLatex(say("This formula leaves brackets unclosed.", "公式中有未闭合的括号。")) from error
     except (LatexError, ParseError) as error:
         raise _explained(str(error), source) from error
+    _check_size(root)
+    return root
+
+
+def _check_size(root: Element) -> None:
     level = [root]
     for _ in range(MAX_DEPTH):
         level = [child for element in level for child in element]
     if level:
         raise BadLatex(say("This formula is nested too deeply. Split it.", "公式嵌套过深，请拆开写。"))
-    return root
+    # Short rows are filled out when they are laid out, so they count in full.
+    if sum(len(table) * max(map(len, table), default=0) for table in root.iter("mtable")) > MAX_CELLS:
+        raise BadLatex(
+            say(
+                f"A formula is limited to {MAX_CELLS:,} matrix entries.",
+                f"公式中的矩阵元素不能超过 {MAX_CELLS:,} 个。",
+            )
+        )
 
 
 def _element(source: str, display: bool = True) -> Element:

@@ -162,7 +162,7 @@ def _grid_lines(grid: Grid) -> list[str]:
 def _tall(bracket: str, height: int) -> list[str]:
     if height < 2 or bracket not in TALL:
         return [bracket] * height
-    top, middle, bottom = TALL[bracket]
+    top, middle, bottom = list(TALL[bracket])
     inside = ["⎪" if bracket in "{}" else middle] * (height - 2)
     if inside:
         inside[(height - 3) // 2] = middle

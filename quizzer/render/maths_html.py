@@ -3,13 +3,14 @@
 from html import escape
 from xml.etree.ElementTree import Element
 
+from quizzer.render.brackets import SCRIPTED
 from quizzer.render.mathml import BadLatex, em_width, style_of, to_mathml
 from quizzer.render.maths_text import KINDS
 
-ATTRIBUTES = frozenset(
-    "accent accentunder class displaystyle form largeop linethickness lspace mathvariant maxsize minsize "
-    "movablelimits notation rspace stretchy symmetric".split()
-)
+ATTRIBUTES = {
+    *("accent", "accentunder", "class", "displaystyle", "form", "largeop", "linethickness", "lspace"),
+    *("mathvariant", "maxsize", "minsize", "movablelimits", "notation", "rspace", "stretchy", "symmetric"),
+}
 CLASSES = {
     ("text-align", "left"): "left",
     ("text-align", "right"): "right",
@@ -43,7 +44,7 @@ def _terms(root: Element) -> list[list[Element]]:
     terms: list[list[Element]] = [[]]
     depth = 0
     for child in root:
-        sign = child[0] if child.tag in ("msub", "msup", "msubsup") else child
+        sign = child[0] if child.tag in SCRIPTED else child
         kind = KINDS.get((sign.text or "").replace("−", "-")) if sign.tag == "mo" else None
         depth += (kind == "open") - (kind == "close")
         if kind in ("relation", "sign") and not depth and terms[-1] and child.get("lspace") != "0":

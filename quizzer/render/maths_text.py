@@ -95,7 +95,7 @@ def _spaces(left: Atom, right: Atom, tight: bool) -> int:
     if "slash" in (left.kind, right.kind):
         return 0
     if left.kind == "function":
-        return not right.text.startswith(("(", "["))
+        return right.gap or not right.text.startswith(("(", "["))
     if right.gap or right.kind in ("large", "function"):
         return 1
     if "word" in (left.kind, right.kind):
@@ -115,6 +115,8 @@ def atoms_of(elements: Iterable[Element], tight: bool = False) -> list[Atom]:
         elif element.text == APPLY:
             if atoms:
                 atoms[-1] = atoms[-1]._replace(kind="function")
+        elif element.text in ("⋅", "·") and [atom.text for atom in atoms[-2:]] == ["·", "·"]:
+            atoms[-2:] = [Atom("⋯")]
         elif (atom := _atom(element, tight)).text or atom.script:
             atoms.append(atom._replace(gap=gap, text=atom.text or "\u200b"))
             gap = 0
@@ -169,7 +171,9 @@ def _settled(atoms: list[Atom]) -> list[Atom]:
         if atom.kind == "sign" and before.kind not in VALUES and not (before.kind == "bar" and before.script):
             atom = atom._replace(kind="unary")
         elif atom.kind == "fraction" and (_binds(before, atom.gap) or _binds(after, after.gap)):
-            atom = atom._replace(text=f"({atom.text})", kind="group")
+            # The space in `min (1/2)x` shows that the brackets do not hold the whole argument.
+            gap = atom.gap or int(before.kind == "function" and _binds(after, after.gap))
+            atom = atom._replace(text=f"({atom.text})", kind="group", gap=gap)
         settled.append(atom)
     return settled
 

@@ -21,11 +21,13 @@ from quizzer.render.wrapping import is_chinese
 
 ATTACHMENTS = {"msub": "b", "msup": "t", "msubsup": "bt", "munder": "b", "mover": "t", "munderover": "bt"}
 BRACES = {"⏟": "underbrace", "⏞": "overbrace", "\u0332": "underline"}
-# Typst never breaks a displayed equation, so one that is too wide is set as inline lines, which it does break.
+# Typst never breaks a displayed equation, so one that is too wide is set as inline lines, which break.
 FITTED = (
     "#layout(size => {{ let whole = $ {whole} $; if measure(whole).width <= size.width {{ whole }} else {{ "
-    "set par(leading: 1.1em, spacing: 1.1em, hanging-indent: 2em); pad(x: 1em, y: 0.4em)[{lines}] }} }})"
+    "set par(leading: 0.7em, spacing: 0.7em); {bounds}; pad(x: 1em)[{lines}] }} }})"
 )
+# Without this, tall inline maths overlaps the lines around it.
+BOUNDS = 'set text(top-edge: "bounds", bottom-edge: "bounds")'
 OWN_SPACE = "0.1667em"  # math-core's space beside a function's name, which Typst adds by itself.
 
 
@@ -49,7 +51,9 @@ def maths_typst(latex: str, display: bool) -> str:
     else:
         whole = _row(root)
         lines = [whole]
-    return FITTED.format(whole=whole, lines="\n\n".join(f"$display({line})$" for line in lines))
+    return FITTED.format(
+        whole=whole, bounds=BOUNDS, lines="\n\n".join(f"$display({line})$" for line in lines)
+    )
 
 
 def _spread(cells: list[str]) -> list[str]:
@@ -85,7 +89,7 @@ def _node(element: Element) -> str:
         case "mphantom":
             return f"#hide(${_row(element)}$)"
         case "menclose" if element.get("notation") == "box":
-            return f"#box(stroke: 0.5pt, inset: (x: 3pt), outset: (y: 4pt), $display({_row(element)})$)"
+            return f"#box(stroke: 0.5pt, inset: 3pt, {{ {BOUNDS}; $display({_row(element)})$ }})"
         case "menclose":
             return f"cancel({_row(element)})"
         case tag if tag in ATTACHMENTS:
@@ -119,6 +123,8 @@ def _word(element: Element) -> str:
 def _operator(element: Element) -> str:
     symbols = _symbols(element)
     kind = KINDS.get(element.text or "")
+    if symbols and (size := re.fullmatch(r"[0-9.]+em", element.get("minsize", ""))):
+        return f"stretch({symbols}, size: #{size[0]})"
     is_tight = element.get("rspace") == "0" and element.get("lspace", "0") == "0"
     if symbols and (kind == "bar" or element.text == "." or (is_tight and kind not in ("large", "relation"))):
         return f'class("normal", {symbols})'

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from quizzer.common.errors import UserError
 from quizzer.common.language import current_language, say
 from quizzer.common.markdown import printable
-from quizzer.render.maths_typst import quoted
+from quizzer.render.maths_typst import BOUNDS, quoted
 from quizzer.render.typst import to_typst
 
 if TYPE_CHECKING:
@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 CHINESE_FONTS = (
     r"(Noto Serif( CJK)?|Source Han Serif) (SC|CN)|Songti SC|SimSun",
     r"(Noto Sans( CJK)?|Source Han Sans) (SC|CN)|PingFang SC|Microsoft YaHei",
-    r"CJK|Source Han|WenQuanYi|Sarasa|LXGW|AR PL|Fandol|Droid Sans Fallback|Hiragino Sans GB|Heiti|SimHei|DengXian",
+    r"CJK|Source Han|WenQuanYi|Sarasa|LXGW|AR PL|Fandol|Droid Sans Fallback",
+    r"Hiragino Sans GB|Heiti|SimHei|DengXian",
 )
 HAN = re.compile("[\u3000-\u303f\u3400-\u9fff\uff01-\uff5e]")
 SET_UP = """
@@ -26,6 +27,7 @@ SET_UP = """
 #set text(font: ("Libertinus Serif", {chinese}), size: 11pt, lang: {language})
 #set par(leading: 0.75em)
 #show math.equation: set text(font: ("New Computer Modern Math", {chinese}))
+#show math.equation: {bounds}
 #show raw: set text(font: ("DejaVu Sans Mono", {chinese}))
 #show heading: set block(above: 1.5em, below: 0.9em)
 """
@@ -57,7 +59,7 @@ def to_pdf(
         documents.append(f"#page(header: [{_small(top)}], footer: [{bottom}])[{body}]")
     markup = "\n".join(documents)
     chinese = _chinese_font(fonts.families(), needed=bool(HAN.search(markup)))
-    set_up = SET_UP.format(chinese=chinese, language=quoted(language or current_language()))
+    set_up = SET_UP.format(bounds=BOUNDS, chinese=chinese, language=quoted(language or current_language()))
     return _compile(set_up + markup, fonts)
 
 

@@ -50,10 +50,10 @@ def _coloured(line: str, styles: dict[str, str]) -> str:
 def _canvas(figure: Figure, markers: list[str], width: int) -> tuple[list[str], list[str]]:
     """The framed plot, and a key to the bars' names if they do not fit under it."""
     x, y, columns, rows = _frame(figure, width)
-    left = y_ticks(figure, y, 6)
+    left = y_ticks(figure, y, 10 if rows > 18 else 6)
     margin = max(map(len, left.values()), default=0)
     columns = max(2, min(columns, width - margin - 2))
-    below, keys = _fitted(x_ticks(figure, x, max(2, columns // 7)), columns, figure)
+    below, keys = _fitted(x_ticks(figure, x, max(2, columns // (5 if figure.equal else 7))), columns, figure)
     plot = plotext.figure
     plot.clear()
     plotext.terminal.limit(False, False)

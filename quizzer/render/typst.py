@@ -78,5 +78,4 @@ def _span(span: doc.Span) -> str:
         text = f"#emph[{text}]"
     if span.bold:
         text = f"#strong[{text}]"
-    # Typst refuses a very long address.
-    return f"#link({quoted(span.link)})[#underline[{text}]]" if 0 < len(span.link) < 2000 else text
+    return f"#link({quoted(span.link)})[#underline[{text}]]" if span.link else text
