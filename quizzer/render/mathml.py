@@ -20,6 +20,8 @@ DEEP_STACK = 128 * 2**20
 APPLY = "\u2061"  # Stands between a function's name and its argument.
 NO_FENCE = "\u2063"  # What `\left.` and `\right.` give.
 DEFINITION = re.compile(r"\\(?:(?:re)?newcommand|providecommand|[gex]?def|let|Declare[A-Za-z]+)(?![A-Za-z])")
+# A percent sign would silently hide the rest of its line, and a minus after a word space would be binary.
+RESPELT = {"%": r"\%", "\\ ": r"\;", "~": r"\;"}
 ACCENTS = {
     "ˆ": "hat",
     "\u0302": "hat",
@@ -54,8 +56,7 @@ def _converter() -> LatexToMathML:
 def to_mathml(latex: str, display: bool) -> Element:
     """The `math` element. It is shared between callers, who must not change it."""
     _check(latex)
-    # A percent sign would start a comment, and silently hide the rest of the line.
-    source = re.sub(r"\\.|%", lambda found: r"\%" if found[0] == "%" else found[0], latex)
+    source = re.sub(r"\\.|[%~]", lambda found: RESPELT.get(found[0], found[0]), latex)
     if r"\\" in source and r"\begin" not in source:
         # Outside an environment, math-core runs the lines together.
         name = "aligned" if "&" in source else "gathered"

@@ -27,9 +27,7 @@ KINDS = {
 }
 FACTORS = ("plain", "word", "group", "fraction", "function", "large")
 VALUES = ("plain", "word", "group", "fraction", "suffix", "close")
-PLAINER = str.maketrans(
-    {"−": "-", "⋅": "·", "∗": "*", "\xa0": " ", "∶": ":", NO_FENCE: "", "\ufe00": "", "\ufe01": ""}
-)
+PLAINER = str.maketrans({"−": "-", "⋅": "·", "∗": "*", "∶": ":", NO_FENCE: "", "\ufe00": "", "\ufe01": ""})
 SCRIPTS = {
     "_": dict(zip("0123456789+-=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True)),
     "^": dict(
@@ -168,7 +166,7 @@ def _settled(atoms: list[Atom]) -> list[Atom]:
     for place, atom in enumerate(atoms):
         before = settled[-1] if settled else Atom("", "open")
         after = atoms[place + 1] if place + 1 < len(atoms) else Atom("", "close")
-        if atom.kind == "sign" and before.kind not in VALUES and not (before.kind == "bar" and before.script):
+        if atom.kind == "sign" and not _is_value(before):
             atom = atom._replace(kind="unary")
         elif atom.kind == "fraction" and (_binds(before, atom.gap) or _binds(after, after.gap)):
             # The space in `min (1/2)x` shows that the brackets do not hold the whole argument.
@@ -176,6 +174,11 @@ def _settled(atoms: list[Atom]) -> list[Atom]:
             atom = atom._replace(text=f"({atom.text})", kind="group", gap=gap)
         settled.append(atom)
     return settled
+
+
+def _is_value(atom: Atom) -> bool:
+    """Prose such as "if " is not."""
+    return (atom.kind in VALUES and not atom.text.endswith(" ")) or (atom.kind == "bar" and bool(atom.script))
 
 
 def _binds(neighbour: Atom, gap: int) -> bool:
@@ -206,7 +209,7 @@ def _atom(element: Element, tight: bool) -> Atom:
 def _token(element: Element) -> Atom:
     # Few terminal fonts have the bold and italic alphabets.
     letters = (unicodedata.normalize("NFKC", c) if c >= "\U0001d400" else c for c in element.text or "")
-    text = "".join(letters).translate(PLAINER)
+    text = re.sub(r"\s", " ", "".join(letters).translate(PLAINER))
     if element.tag == "mo":
         thousands = text == "," and element.get("rspace") == "0" and element.get("lspace") is None
         return Atom(text, "slash" if thousands else KINDS.get(text, "plain"))

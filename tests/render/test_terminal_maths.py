@@ -6,6 +6,8 @@ from quizzer.render.maths import latex_faults
 from quizzer.render.terminal import to_line, to_terminal
 
 READINGS = {
+    r"\left(-1,\ -2,~-3\right)": "(-1, -2, -3)",
+    r"\text{if } -1 < x \text{ or\ not}": "if -1 < x or not",
     r"\frac{TP}{TP+FP}": "TP/(TP + FP)",
     r"\frac{1}{2m}\sum_{i=1}^m r_i^2": "(1/(2m)) ∑ᵢ₌₁ᵐ rᵢ²",
     r"2\frac12": "2(1/2)",
