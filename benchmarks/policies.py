@@ -5,11 +5,13 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from random import Random
 from statistics import fmean, stdev
+from typing import NamedTuple
 
 import numpy as np
 from fsrs import Card, Rating, Scheduler
 
 from benchmarks.students import MODELS, Course, Student, draw_course
+from quizzer.common.markdown import table
 from quizzer.study.learner import Learner
 from quizzer.study.plan import Plan, lay_out, todays_stakes
 from quizzer.study.policy import OFFERS_KEPT, Offer, Situation, choose
@@ -17,6 +19,13 @@ from quizzer.study.policy import OFFERS_KEPT, Offer, Situation, choose
 START = datetime(2027, 1, 1, 18, tzinfo=UTC)
 MINUTES = 40  # a day
 READING = 1.3  # A miss takes longer, since the solution is read.
+
+
+class Score(NamedTuple):
+    """The expected exam score, in percent."""
+
+    even: float  # with equal marks for each question, as the coach assumes
+    by_length: float  # with marks in proportion to a question's minutes
 
 
 class AtRandom:
@@ -70,8 +79,8 @@ class Coach(AtRandom):
         self.offers = [Offer(question, True), *self.offers][:OFFERS_KEPT]
 
 
-def exam_score(model: type[Student], policy: partial[AtRandom], days: int, minutes: int, seed: int) -> float:
-    """The expected score, in percent. One seed gives every policy the same student and course."""
+def exam_score(model: type[Student], policy: partial[AtRandom], days: int, minutes: int, seed: int) -> Score:
+    """One seed gives every policy the same student and course."""
     course = draw_course(Random(seed))
     student = model(course, Random(f"student {seed}"))
     pace = {topic: fmean(map(course.minutes.__getitem__, ids)) for topic, ids in course.topics.items()}
@@ -87,43 +96,48 @@ def exam_score(model: type[Student], policy: partial[AtRandom], days: int, minut
             spent += course.minutes[question] * (1 if right else READING)
         overrun = spent - minutes
     exam = (plan.starts(START) - START) / timedelta(1)
-    return 100 * fmean(student.chance(question, exam) for question in course.minutes)
+    chances = [100 * student.chance(question, exam) for question in course.minutes]
+    return Score(fmean(chances), fmean(chances, list(course.minutes.values())))
 
 
-def row(model: type[Student], days: int, students: int) -> list[str]:
-    def scores(policy: partial[AtRandom], minutes: int = MINUTES) -> list[float]:
-        return [exam_score(model, policy, days, minutes, seed) for seed in range(students)]
+def lead(ours: list[float], theirs: list[float]) -> str:
+    """The mean difference for the same students, and two standard errors."""
+    leads = [one - other for one, other in zip(ours, theirs, strict=True)]
+    return f"{fmean(leads):+.1f} ± {2 * stdev(leads) / len(leads) ** 0.5:.1f}"
 
-    def against(ours: list[float], theirs: list[float]) -> str:
-        leads = np.subtract(ours, theirs).tolist()
-        return f"{fmean(leads):+.1f} ± {2 * stdev(leads) / students**0.5:.1f}"
 
-    idle, random, fsrs = scores(partial(AtRandom), 0), scores(partial(AtRandom)), scores(partial(Fsrs))
-    unplanned = scores(partial(Coach, planned=False))
-    half, full = scores(partial(Coach), MINUTES // 2), scores(partial(Coach))
-    share = np.interp(fmean(random), [fmean(idle), fmean(half), fmean(full)], [0, 0.5, 1], right=np.inf)
-    means = [f"{fmean(column):.1f}" for column in (idle, random, fsrs, unplanned, full, half)]
-    return [*means, against(full, random), against(full, fsrs), f"{share:.2f}" if share <= 1 else "over 1"]
+def row(model: type[Student], days: int, students: int) -> dict[str, str]:
+    runs = {
+        "No practice": (partial(AtRandom), 0),
+        "Random": (partial(AtRandom), MINUTES),
+        "py-fsrs": (partial(Fsrs), MINUTES),
+        "Coach": (partial(Coach), MINUTES),
+        "Coach, no plan": (partial(Coach, planned=False), MINUTES),
+        "Coach, half time": (partial(Coach), MINUTES // 2),
+    }
+    even, by_length = {}, {}
+    for name, (policy, minutes) in runs.items():
+        scores = [exam_score(model, policy, days, minutes, seed) for seed in range(students)]
+        even[name], by_length[name] = [one.even for one in scores], [one.by_length for one in scores]
+    curve = [fmean(even[name]) for name in ("No practice", "Coach, half time", "Coach")]
+    share = np.interp(fmean(even["Random"]), curve, [0, 0.5, 1], right=np.inf)
+    return {name: f"{fmean(scores):.1f}" for name, scores in even.items()} | {
+        "Over random": lead(even["Coach"], even["Random"]),
+        "Over py-fsrs": lead(even["Coach"], even["py-fsrs"]),
+        "Time to match random": f"{share:.2f}" if share <= 1 else "over 1",
+        "Over random, marks by length": lead(by_length["Coach"], by_length["Random"]),
+    }
 
 
 def main() -> None:
     students = int(sys.argv[1]) if sys.argv[1:] else 12
-    print(f"Simulation: exam scores of {students} students who practise {MINUTES} minutes a day.\n")
-    columns = [
-        "Model",
-        "Days",
-        "No practice",
-        "Random",
-        "py-fsrs",
-        "Coach, no plan",
-        "Coach",
-        "Coach, half time",
+    rows = [
+        {"Model": name, "Days": str(days)} | row(model, days, students)
+        for name, model in MODELS.items()
+        for days in (3, 7, 21)
     ]
-    columns += ["Over random", "Over py-fsrs", "Time to match random"]
-    print("|", " | ".join(columns), "|\n" + "|---" * len(columns) + "|")
-    for name, model in MODELS.items():
-        for days in (3, 7, 21):
-            print("|", " | ".join([name, str(days), *row(model, days, students)]), "|", flush=True)
+    print(f"Simulation: exam scores of {students} students who practise {MINUTES} minutes a day.\n")
+    print(table(list(rows[0]), [list(one.values()) for one in rows]))
 
 
 if __name__ == "__main__":

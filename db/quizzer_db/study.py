@@ -77,7 +77,7 @@ def count_marks(connection: Connection, student: str, up_to: int) -> int:
 def marks_after(connection: Connection, student: str, after: int) -> Iterable[Row[Any]]:
     """Every mark of the student's attempts after this id, by attempt and then oldest first."""
     query = (
-        select(attempts.c["id", "question", "origin", "created_at"])
+        select(*attempts.c["id", "question", "origin", "created_at"])
         .add_columns(*marks.c["score", "max_score", "parts", "hints", "seconds"], variants.c.targets)
         .select_from(attempts.join(marks).join(variants))
         .where(attempts.c.student == student, attempts.c.id > after)
@@ -98,7 +98,9 @@ def mock_row(connection: Connection, student: str, paper: str | None) -> Row[Any
 
 def mock_answer_rows(connection: Connection, paper: str) -> Iterable[Row[Any]]:
     return connection.execute(
-        select(mock_answers).where(mock_answers.c.paper == paper).order_by(mock_answers.c.id)
+        select(mock_answers)
+        .where(mock_answers.c.paper == paper)
+        .order_by(*mock_answers.c["created_at", "id"])
     )
 
 

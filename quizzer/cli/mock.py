@@ -37,8 +37,8 @@ def _sit(db: Database, sat: Mock, resumed: bool) -> bool:
     )
     if at_terminal():
         keys = say(
-            "Tab skip for now · `done` hand in · Ctrl-D leave",
-            "Tab 暂时跳过 · 输入 `交卷` 结束 · Ctrl-D 暂离",
+            "Tab skip for now · type “done” to hand in · Ctrl-C leave",
+            "Tab 暂时跳过 · 输入“交卷”结束 · Ctrl-C 暂离",
         )
     else:
         keys = say("A line an answer, or: skip, done, quit", "每行一个答案，或输入：跳过、交卷、退出")
@@ -50,7 +50,8 @@ def _sit(db: Database, sat: Mock, resumed: bool) -> bool:
         say(
             f"Your answers are saved, and the clock runs until {until}. `quizzer mock` goes on from here;"
             " `quizzer mock --finish` hands it in.",
-            f"答案已保存，计时持续到 {until}。运行 `quizzer mock` 继续作答，或用 `quizzer mock --finish` 交卷。",
+            f"答案已保存，计时持续到 {until}。"
+            "运行 `quizzer mock` 继续作答，或用 `quizzer mock --finish` 交卷。",
         )
     )
     return False

@@ -66,8 +66,8 @@ class Sitting:
         while True:
             show(
                 say(
-                    "Type a question's number to go back to it, or `done` to hand in.",
-                    "输入题号可返回该题，输入 `交卷` 结束考试。",
+                    "Type a question's number to go back to it, or “done” to hand in.",
+                    "输入题号可返回该题，输入“交卷”结束考试。",
                 )
             )
             typed = unicodedata.normalize("NFKC", str(self._line())).strip()

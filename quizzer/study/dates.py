@@ -91,9 +91,22 @@ def _readings(text: str, today: date) -> list[date]:
         return _day_of_month(int(ordinal[1]), today)
     if re.fullmatch(r"\d{1,4}(?:[-/., ]+\d{1,4}){1,2}", text):
         return _numeric(re.findall(r"\d+", text), today)
-    if chinese := re.fullmatch(r"(?:(\d{4}) ?年)? ?(\d{1,2}) ?月 ?(\d{1,2}) ?[日号]?", text):
-        return _dated(chinese[1], chinese[2], chinese[3], today)
-    return _weekday(text, today) or _worded(text, today)
+    if chinese := re.fullmatch(r"(?:(\d{4}|\d\d) ?年)? ?(\d{1,2}) ?月 ?(\d{1,2}) ?(?:[日号](.*))?", text):
+        named = re.search("(?:周|星期|礼拜)([1-7])", chinese[4] or "")
+        readings = _dated(chinese[1], chinese[2], chinese[3], today)
+        return _on_weekday(readings, int(named[1]) - 1) if named else readings
+    if readings := _weekday(text, today):
+        return readings
+    for word in re.findall("[a-z]+", text):
+        if (weekday := _weekday_named(word)) is not None:
+            return _on_weekday(_readings(_plain(text.replace(word, "", 1).strip(" ,.()")), today), weekday)
+    return _worded(text, today)
+
+
+def _weekday_named(word: str) -> int | None:
+    return next(
+        (place for place, name in enumerate(_WEEKDAYS) if len(word) >= 3 and name.startswith(word)), None
+    )
 
 
 def _dated(year: str | None, month: str, day: str, today: date) -> list[date]:
@@ -129,12 +142,14 @@ def _weekday(text: str, today: date) -> list[date]:
         if which:
             return [monday + timedelta(7 * which.count("下") + weekday)]
     else:
-        which, _, name = text.rpartition(" ")
-        named = [place for place, full in enumerate(_WEEKDAYS) if len(name) >= 3 and full.startswith(name)]
-        if not named or which not in ("", "this", "next"):
+        which, _, name = re.sub("(.+) next week", r"next week \1", text).rpartition(" ")
+        named = _weekday_named(name)
+        if named is None or which not in ("", "this", "next", "next week"):
             return []
-        weekday = named[0]
+        weekday = named
     coming = today + timedelta((weekday - today.weekday() - 1) % 7 + 1)
+    if which == "next week":
+        return [monday + timedelta(7 + weekday)]
     if which == "next":
         return [coming, monday + timedelta(7 + weekday)]
     if weekday == today.weekday():
@@ -161,12 +176,12 @@ def _worded(text: str, today: date) -> list[date]:
         )
     else:
         return []
-    # A weekday that does not agree with the date is a second reading.
-    for weekday, name in enumerate(_WEEKDAYS):
-        if re.search(rf"\b{name[:3]}", text) and readings:
-            agreeing = [day for day in readings if day.weekday() == weekday]
-            return agreeing or [
-                readings[0],
-                readings[0] + timedelta((weekday - readings[0].weekday() + 3) % 7 - 3),
-            ]
     return readings
+
+
+def _on_weekday(readings: list[date], weekday: int) -> list[date]:
+    """The readings that fall on it. If none does, the nearest such day is a second reading."""
+    if agreeing := [day for day in readings if day.weekday() == weekday]:
+        return agreeing
+    plausible = [day for day in readings if date.min.year < day.year < date.max.year]
+    return readings + [day + timedelta((weekday - day.weekday() + 3) % 7 - 3) for day in plausible[:1]]

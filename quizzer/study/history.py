@@ -100,7 +100,8 @@ def _summary(connection: Connection, bank: Bank, student: str) -> History | None
 
 
 def _fold(history: History, bank: Bank, attempt: Marked) -> None:
-    attempt_id, stored_id, _, when, score, max_score, parts, hints, _, targets = attempt.row
+    row = attempt.row
+    attempt_id, stored_id, parts, hints = row.id, row.question, row.parts, row.hints
     history.attempts += 1
     history.last_attempt = attempt_id
     history.marks += attempt.marks
@@ -108,11 +109,13 @@ def _fold(history: History, bank: Bank, attempt: Marked) -> None:
     if not (attempt.visible and answered):
         return
     question = history.ids[stored_id] = current_id(bank, stored_id)
-    share = float(score) / float(max_score)
+    share = float(row.score) / float(row.max_score)
     if answered < 1:
         # A part may be left because it is too hard, or for lack of time: it gets half the rate of the others.
         share = min(1, share / answered) * (1 + answered) / 2
-    history.learner.observe(question, share, when, hinted=bool(hints), guess=_guess(targets.values()))
+    history.learner.observe(
+        question, share, row.created_at, hinted=bool(hints), guess=_guess(row.targets.values())
+    )
     _note_slips(history, question, parts, share == 1 and not hints)
     history.scores.append(round(share, 3))
     history.latest.append((attempt_id, question))

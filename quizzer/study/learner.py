@@ -11,7 +11,7 @@ from quizzer.study.weights import WEIGHTS
 HINTED_CREDIT = 0.5
 # How far streaks and gaps can be trusted differs from course to course, so each student has a
 # scale of their own for them, which moves a step towards each answer.
-TRUST_STEP, LEAST_TRUST, MOST_TRUST = 0.02, 0.4, 1.2
+TRUST_STEP, LEAST_TRUST, MOST_TRUST = 0.03, 0.3, 1.2
 
 
 class Learner:
@@ -36,7 +36,9 @@ class Learner:
         """The chance, and how far the weights put its log-odds from the student's usual rate."""
         features = self.evidence.features(question, _seconds(when))
         lead = sum(map(mul, self.weights, features)) - features.ability
-        return 1 / (1 + exp(-features.ability - self.trust * lead)), lead
+        chance = 1 / (1 + exp(-features.ability - self.trust * lead))
+        # However strong the student is elsewhere, five misses in a row leave at most two chances in five.
+        return min(chance, 2 / max(2, features.slump)), lead
 
     def observe(
         self, question: str, score: float, when: datetime, *, hinted: bool = False, guess: float = 0.0

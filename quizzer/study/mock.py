@@ -121,14 +121,25 @@ def reading(item: Item, part: str, typed: str) -> PartMark:
     return PartMark(part, typed, "blank", Fraction(), mark.max_score, mark.read_as)
 
 
-def save_answer(db: Database, paper: Paper, item: Item, part: str, typed: str, now: datetime) -> bool:
-    """False, with nothing saved, if time is up or the paper was handed in."""
+def save_answer(
+    db: Database,
+    paper: Paper,
+    item: Item,
+    part: str,
+    typed: str,
+    now: datetime,
+    typed_at: datetime | None = None,
+) -> bool:
+    """False, with nothing saved, if time is up or the paper was handed in.
+
+    Of two saves that cross on a network, the one with the later `typed_at` stands.
+    """
     with db.write() as connection:
         row = tables.mock_row(connection, paper.student, paper.id)
         if row is None or row.finished_at or now >= row.deadline:
             return False
-        values = {"paper": paper.id, "item": item.number, "part": part, "typed": typed, "created_at": now}
-        connection.execute(tables.mock_answers.insert(), values)
+        values = {"paper": paper.id, "item": item.number, "part": part, "typed": typed}
+        connection.execute(tables.mock_answers.insert(), values | {"created_at": typed_at or now})
     return True
 
 

@@ -3,17 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time
+from functools import partial
 from math import ceil, log
 
 from quizzer.bank import topic_of
 from quizzer.study.learner import Learner
-from quizzer.study.policy import chances
+from quizzer.study.policy import chances, room_to_gain
 from quizzer.study.readiness import READY, by_topic
-from quizzer.study.schedule import Need, Schedule, schedule
+from quizzer.study.schedule import LEFT_BY_A_TRY, Need, Schedule, schedule
 
 EXAM_TIME = time(9)
 USUAL_MINUTES = 2.5  # for a question in a topic that is newer than the plan
-LEFT_BY_A_TRY = 0.6  # The plan's rule of thumb: each try closes 40% of the gap to full marks.
 OFF_PLAN = 0.02
 
 
@@ -30,18 +30,11 @@ class Plan:
         return max(now, datetime.combine(self.exam, EXAM_TIME, now.tzinfo))
 
 
-def spent_today(plan: Plan, learner: Learner, now: datetime) -> int:
-    """The minutes that the questions tried since midnight are reckoned to take."""
-    midnight = datetime.combine(now.date(), time(), now.tzinfo).timestamp()
-    today = (question for question, trace in learner.evidence.traces.items() if trace.time >= midnight)
-    return round(sum(plan.pace.get(topic_of(question), 0) for question in today))
-
-
 def lay_out(
     plan: Plan, learner: Learner, ids: Sequence[str], after: Callable[[str], Sequence[str]], now: datetime
 ) -> Schedule:
     needs = [_need(plan, learner, questions, after(topic), now) for topic, questions in by_topic(ids).items()]
-    return schedule(needs, now.date(), plan.exam, plan.minutes, spent_today(plan, learner, now))
+    return schedule(needs, now.date(), plan.exam, plan.minutes)
 
 
 def todays_stakes(laid_out: Schedule, ids: Sequence[str]) -> dict[str, float]:
@@ -54,17 +47,22 @@ def todays_stakes(laid_out: Schedule, ids: Sequence[str]) -> dict[str, float]:
 def _need(plan: Plan, learner: Learner, questions: list[str], after: Sequence[str], now: datetime) -> Need:
     topic = topic_of(questions[0])
     pace = plan.pace.get(topic, USUAL_MINUTES)
-    gaps = [1 - chance for chance in chances(learner, questions, plan.starts(now))]
-    untried = [question not in learner.evidence.traces for question in questions]
-    reviews = [max(0, _tries_to_ready(gap) - new) for gap, new in zip(gaps, untried, strict=True)]
+    expected = list(chances(learner, questions, plan.starts(now)))
+    traces = [learner.evidence.traces.get(question) for question in questions]
+    untried = [trace is None for trace in traces]
+    midnight = datetime.combine(now.date(), time(), now.tzinfo).timestamp()
+    reviews = [
+        max(0, _tries_to_ready(1 - chance) - new) for chance, new in zip(expected, untried, strict=True)
+    ]
     return Need(
         topic,
-        first_pass=ceil(pace * sum(untried)),
+        new=ceil(pace * sum(untried)),
         review=ceil(pace * sum(reviews)),
-        sitting=ceil(pace * sum(map(bool, reviews))),
-        gain=sum(gaps) / len(gaps) / pace,
+        size=ceil(pace * len(questions)),
+        gain=sum(map(partial(room_to_gain, learner), questions, expected)) / len(questions) / pace,
         after=tuple(after),
         begun=not all(untried),
+        spent_today=round(pace * sum(trace.time >= midnight for trace in traces if trace)),
     )
 
 

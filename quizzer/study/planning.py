@@ -92,7 +92,9 @@ def current_plan(db: Database, student: str, now: datetime) -> Plan | None:
     """The student's plan, until its exam day is over."""
     with db.read() as connection:
         row = tables.row_of(connection, tables.plans, student)
-    return Plan(*row[1:]) if row and row.exam >= now.date() else None
+    if row is None or row.exam < now.date():
+        return None
+    return Plan(row.exam, row.minutes, row.names, row.pace, row.left_out)
 
 
 def exam_ids(bank: Bank, plan: Plan | None) -> list[str]:

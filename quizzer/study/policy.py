@@ -15,6 +15,8 @@ from quizzer.study.learner import Learner
 
 SHORTLIST = 4  # A question's minutes are known only once its file is read, so few are compared on them.
 HORIZON = timedelta(days=7)  # What to aim at when no exam date is set.
+UNSEEN_SHARE = 0.5  # of the forecast, for a topic that has never been tried
+LEAST_UNTRIED_ROOM = 0.3
 OFFERS_KEPT = 12
 BETWEEN_REPEATS = 2  # other questions before one comes back
 GROUNDING = 2  # questions passed in a topic before those that build on it open
@@ -54,7 +56,18 @@ def gains(situation: Situation, questions: Sequence[str]) -> Iterator[float]:
         questions, chances(learner, questions, situation.exam or situation.now + HORIZON), strict=True
     ):
         trace = traces.get(question)
-        yield (1 - chance) * (_ripeness(trace, now, question in lately) if trace else 1)
+        yield room_to_gain(learner, question, chance) * (
+            _ripeness(trace, now, question in lately) if trace else 1
+        )
+
+
+def room_to_gain(learner: Learner, question: str, chance: float) -> float:
+    """Success elsewhere is taken on trust only so far: what was never tried may never have been studied."""
+    if question in learner.evidence.traces:
+        return 1 - chance
+    if topic_of(question) in learner.evidence.topics:
+        return max(1 - chance, LEAST_UNTRIED_ROOM)
+    return 1 - UNSEEN_SHARE * chance
 
 
 def chances(learner: Learner, questions: Sequence[str], when: datetime) -> Iterator[float]:

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from math import exp, sqrt
+from math import ceil, exp, floor, sqrt
 from statistics import fmean
 
 from quizzer.bank import topic_of
 from quizzer.study.evidence import logit
 from quizzer.study.learner import Learner
-from quizzer.study.policy import chances
+from quizzer.study.policy import UNSEEN_SHARE, chances
 
 READY, SHAKY = 0.8, 0.5
 EXAM_QUESTIONS = 20
@@ -71,11 +71,14 @@ def forecast(learner: Learner, questions: Sequence[str], when: datetime) -> Fore
         sums[topic_of(question) in begun] += chance / len(questions)
     seen, unseen = sums[True], sums[False]
     doubt = LASTING_DOUBT**2 + EARLY_DOUBT**2 / sum(traces[question].lasting.tries for question in tried)
-    return Forecast(seen + unseen / 2, _bound(seen, doubt, -Z_90), _bound(seen + unseen, doubt, Z_90))
+    return Forecast(
+        seen + UNSEEN_SHARE * unseen, _bound(seen, doubt, -Z_90), _bound(seen + unseen, doubt, Z_90)
+    )
 
 
 def _bound(mean: float, doubt: float, z: float) -> float:
-    """The model's doubt and the luck of one paper, added as variances in log-odds."""
+    """The model's doubt and the luck of one paper, added in log-odds and rounded out to a whole question."""
     mean = min(0.99, max(0.01, mean))
     luck = 1 / (EXAM_QUESTIONS * mean * (1 - mean))
-    return 1 / (1 + exp(-logit(mean) - z * sqrt(doubt + luck)))
+    questions = EXAM_QUESTIONS / (1 + exp(-logit(mean) - z * sqrt(doubt + luck)))
+    return (floor(questions) if z < 0 else ceil(questions)) / EXAM_QUESTIONS

@@ -2,26 +2,27 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, timedelta
-from graphlib import CycleError, TopologicalSorter
 from math import ceil
 
-REVIEW_SHARE = 0.4  # of a day, while there are still questions to meet for the first time
+LEFT_BY_A_TRY = 0.6  # The rule of thumb: each try at a question closes 40% of its gap to full marks.
+TOPICS_A_DAY = 4
 SHORTEST_SITTING = 5  # minutes on one topic
 
 
 @dataclass(frozen=True)
 class Need:
-    """The minutes that a topic still asks for."""
+    """What a topic still asks for, in minutes."""
 
     topic: str
-    first_pass: int  # to try each untried question once
+    new: int  # to try each untried question once
     review: int  # to bring them all up to ready
-    sitting: int  # the most review that is of use in one day
-    gain: float  # expected score for each minute, to rank topics by
+    size: int  # to go through all its questions once
+    gain: float  # the score to be had for each minute, against other topics
     after: tuple[str, ...] = ()
     begun: bool = False
+    spent_today: int = 0
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Day:
 @dataclass(frozen=True)
 class Schedule:
     days: list[Day]
-    unmet: dict[str, int]  # minutes of first pass that do not fit, by topic
+    unmet: dict[str, int]  # minutes of new questions that do not fit, by topic
     unreviewed: dict[str, int]
     minutes_needed: int  # a day, for everything
 
@@ -44,61 +45,54 @@ class Schedule:
         return not (self.unmet or self.unreviewed)
 
 
-def schedule(needs: Sequence[Need], today: date, exam: date, minutes: int, spent_today: int = 0) -> Schedule:
-    """Meeting every question comes before review, prerequisites first, with two or more topics a day."""
-    budgets = [max(0, minutes - spent_today)] + [minutes] * ((exam - today).days - 1)
-    ordered = _in_order(needs)
-    new = Counter({need.topic: need.first_pass for need in ordered})
-    review = Counter({need.topic: need.review for need in ordered})
-    last_met = {need.topic: -1 for need in ordered if need.begun}
+@dataclass
+class _Ledger:
+    """The minutes given to each topic so far."""
+
+    needs: dict[str, Need]
+    given: Counter[str] = field(default_factory=Counter)
+
+    def new(self) -> Counter[str]:
+        return Counter({topic: need.new for topic, need in self.needs.items()}) - self.given
+
+    def left(self, need: Need) -> int:
+        return need.new + need.review - self.given[need.topic]
+
+    def rank(self, need: Need) -> tuple[bool, float]:
+        before = (self.needs[topic] for topic in need.after if topic in self.needs)
+        is_open = all(one.begun or self.given[one.topic] or not self.left(one) for one in before)
+        return is_open, need.gain * LEFT_BY_A_TRY ** (self.given[need.topic] / need.size)
+
+    def fill_day(self, budget: int, sitting: int, spent: Counter[str]) -> Counter[str]:
+        """A sitting for each topic in turn, best first, and round again if time is left."""
+        today: Counter[str] = Counter()
+        turn: list[Need] = []
+        while budget > 0 and (wanting := [need for need in self.needs.values() if self.left(need)]):
+            turn = turn or wanting
+            # A sitting that is under way keeps its place, so that today's plan holds still as it is worked.
+            need = max(turn, key=lambda one: (spent[one.topic] > 0, self.rank(one)))
+            turn.remove(need)
+            minutes = min(sitting, max(need.size, SHORTEST_SITTING)) - spent.pop(need.topic, 0)
+            if minutes > 0:
+                minutes = min(self.left(need), budget if budget - minutes < SHORTEST_SITTING else minutes)
+                today[need.topic] += minutes
+                self.given[need.topic] += minutes
+                budget -= minutes
+        return today
+
+
+def schedule(needs: Sequence[Need], today: date, exam: date, minutes: int) -> Schedule:
+    """Days from today to the eve of the exam, or today alone if the exam is today."""
+    ledger = _Ledger({need.topic: need for need in needs})
+    spent = Counter({need.topic: need.spent_today for need in needs})
+    count, sitting = max(1, (exam - today).days), max(SHORTEST_SITTING, ceil(minutes / TOPICS_A_DAY))
+    needed = ceil((sum(map(ledger.left, needs)) + min(minutes, spent.total())) / count)
     days = []
-    for number, budget in enumerate(budgets):
-        waiting = sorted(
-            (need for need in ordered if need.topic in last_met), key=lambda n: last_met[n.topic]
-        )
-        due = {need.topic: min(need.sitting, review[need.topic]) for need in waiting}
-        slack = sum(budgets[number:]) - new.total()
-        kept = min(slack, sum(due.values()), round(REVIEW_SHARE * budget))
-        learning = _share(new, budget - kept * (kept >= SHORTEST_SITTING), ceil(minutes / 2))
-        if number == len(budgets) - 1:
-            due |= {topic: review[topic] for topic in learning}  # There is no later day to wait for.
-        reviewing = _share(due, budget - learning.total(), ceil(minutes / 2))
-        new, review = new - learning, review - reviewing
-        last_met |= dict.fromkeys([*learning, *reviewing], number)
-        spare = budget - learning.total() - reviewing.total()
-        days.append(Day(today + timedelta(number), dict(learning), dict(reviewing), spare))
-    wanted = sum(need.first_pass + need.review for need in needs)
-    needed = ceil((wanted + spent_today) / len(budgets))
-    # Review that is left while time is spare waits only on spacing, and mixed practice takes it up.
-    short = wanted > sum(budgets)
-    return Schedule(days, dict(+new), dict(+review) if short else {}, needed)
-
-
-def _share(wanted: dict[str, int], budget: int, most: int) -> Counter[str]:
-    """Minutes for each topic in turn: up to `most` each, then what is left over, in as few slivers as can be."""
-    given: Counter[str] = Counter()
-    sitting = SHORTEST_SITTING
-    for limit, sliver in ((max(most, sitting), sitting), (budget, sitting), (budget, 0)):
-        for topic, minutes in wanted.items():
-            total = min(minutes, limit, budget - given.total() + given[topic])
-            if total >= min(minutes, sliver):
-                given[topic] = total
-    return +given
-
-
-def _in_order(needs: Sequence[Need]) -> list[Need]:
-    """Prerequisites first, and otherwise the greatest gain."""
-    by_topic = {need.topic: need for need in needs}
-    sorter = TopologicalSorter({n.topic: [t for t in n.after if t in by_topic] for n in needs})
-    try:
-        sorter.prepare()
-    except CycleError:
-        return sorted(needs, key=lambda need: -need.gain)
-    ordered, ready = [], list[str]()
-    while sorter.is_active():
-        ready += sorter.get_ready()
-        best = max(ready, key=lambda topic: by_topic[topic].gain)
-        ready.remove(best)
-        sorter.done(best)
-        ordered.append(by_topic[best])
-    return ordered
+    for number in range(count):
+        budget, unmet = max(0, minutes - spent.total()), ledger.new()
+        work = ledger.fill_day(budget, sitting, spent)
+        new = work & unmet
+        days.append(Day(today + timedelta(number), dict(new), dict(work - new), budget - work.total()))
+        spent = Counter()
+    left = Counter({need.topic: ledger.left(need) for need in needs})
+    return Schedule(days, dict(ledger.new()), dict(left - ledger.new()), needed)
