@@ -13,7 +13,8 @@ from fsrs import Card, Rating, Scheduler
 from benchmarks.students import MODELS, Course, Student, draw_course
 from quizzer.common.markdown import table
 from quizzer.study.learner import Learner
-from quizzer.study.plan import Plan, lay_out, todays_stakes
+from quizzer.study.needs import lay_out
+from quizzer.study.plan import Plan
 from quizzer.study.policy import OFFERS_KEPT, Offer, Situation, choose
 
 START = datetime(2027, 1, 1, 18, tzinfo=UTC)
@@ -68,7 +69,7 @@ class Coach(AtRandom):
     def pick(self, now: datetime) -> str:
         after, stakes = self.course.after.__getitem__, dict.fromkeys(self.ids, 1.0)
         if self.planned:
-            stakes = todays_stakes(lay_out(self.plan, self.learner, self.ids, after, now), self.ids)
+            stakes = lay_out(self.plan, self.learner, self.ids, after, now).stakes(self.ids)
         situation = Situation(
             self.learner, now, self.plan.starts(now) if self.planned else None, self.offers, after
         )

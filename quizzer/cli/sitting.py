@@ -13,7 +13,6 @@ from quizzer.common.language import say
 from quizzer.grading.papers import Item
 from quizzer.render import question as text
 from quizzer.study.mock import Mock, load_mock, reading, save_answer
-from quizzer.study.wording import listing
 from quizzer_db.database import Database
 
 _HAND_IN = ("done", "submit", "finish", "交卷")
@@ -56,7 +55,7 @@ class Sitting:
 
     def _chosen_item(self) -> Item:
         items = {str(item.number): item for item in self.mock.paper.items}
-        blank = listing(str(item.number) for item in self.mock.unanswered)
+        blank = say(", ", "、").join(str(item.number) for item in self.mock.unanswered)
         click.echo()
         show(
             say(f"**Not yet finished: {blank}.**", f"**尚未答完：{blank}**。")

@@ -10,10 +10,8 @@ from quizzer.bank import Bank, Question, topic_of
 from quizzer.common.language import say
 from quizzer.study.evidence import DAY
 from quizzer.study.history import History, load_history
-from quizzer.study.plan import todays_stakes
 from quizzer.study.planning import current_plan, exam_ids, nothing_to_ask, schedule_of
-from quizzer.study.policy import OFFERS_KEPT, Offer, Situation, choose
-from quizzer.study.readiness import READY, SHAKY
+from quizzer.study.policy import OFFERS_KEPT, READY, SHAKY, Offer, Situation, choose
 from quizzer_db import study as tables
 from quizzer_db.database import Database
 
@@ -63,7 +61,7 @@ def picks(
         )
         drilled = choose(situation, _drill_stakes(history, scope), cost, rng) if mistakes else None
         if plan and ids is None:
-            stakes = todays_stakes(schedule_of(plan, bank, history.learner, now), scope)
+            stakes = schedule_of(plan, bank, history.learner, now).stakes(scope)
         else:
             stakes = dict.fromkeys(scope, 1)
         chosen = drilled or choose(situation, stakes, cost, rng)

@@ -1,5 +1,7 @@
 """A plan as Markdown and as JSON."""
 
+from collections import Counter
+from collections.abc import Container, Mapping
 from dataclasses import asdict
 from itertools import groupby
 from typing import Any
@@ -11,7 +13,7 @@ from quizzer.render.question import paragraphs
 from quizzer.study.dates import short_date
 from quizzer.study.plan import Plan
 from quizzer.study.schedule import Day, Schedule
-from quizzer.study.wording import exam_day, listing, topic_title
+from quizzer.study.wording import SEPARATOR, exam_day, topic_title
 
 
 def plan_text(bank: Bank, plan: Plan, schedule: Schedule) -> str:
@@ -23,7 +25,7 @@ def plan_text(bank: Bank, plan: Plan, schedule: Schedule) -> str:
     return paragraphs(
         say("# Plan", "# 复习计划"),
         say(f"Exam: {exam}. {plan.minutes} minutes a day.", f"考试：{exam}。每天 {plan.minutes} 分钟。"),
-        table([say("Day", "日期"), say("Work, in minutes", "内容（分钟）")], rows),
+        table([say("Day", "日期"), say("Topics (minutes); ↻ is review", "主题（分钟）；↻ 表示复习")], rows),
         _fit(bank, schedule),
         say(
             "`quizzer practice` follows this plan, which adjusts to your progress and to missed days.",
@@ -32,25 +34,27 @@ def plan_text(bank: Bank, plan: Plan, schedule: Schedule) -> str:
     )
 
 
-def _minutes(bank: Bank, by_topic: dict[str, int]) -> str:
-    return listing(f"{topic_title(bank, topic)} ({minutes})" for topic, minutes in by_topic.items())
+def _minutes(bank: Bank, by_topic: Mapping[str, int], reviewed: Container[str] = ()) -> list[str]:
+    return [
+        f"{'↻' * (topic in reviewed)}{topic_title(bank, topic)}\u00a0({minutes})"
+        for topic, minutes in by_topic.items()
+    ]
 
 
 def _work(bank: Bank, day: Day) -> str:
-    pieces = [
-        day.new and say("**New:** ", "**新题：** ") + _minutes(bank, day.new),
-        day.review and say("**Review:** ", "**复习：** ") + _minutes(bank, day.review),
-        day.spare and say(f"**Mixed practice** ({day.spare})", f"**综合练习** ({day.spare})"),
-    ]
-    return say("; ", "；").join(piece for piece in pieces if piece) or say("Done for today", "今天已完成")
+    reviewed = [topic for topic, minutes in day.review.items() if minutes > day.new.get(topic, 0)]
+    pieces = _minutes(bank, Counter(day.new) + Counter(day.review), reviewed)
+    if day.spare:
+        pieces.append(say("Mixed practice", "综合练习") + f"\u00a0({day.spare})")
+    return SEPARATOR.join(pieces) or say("Done for today", "今天已完成")
 
 
 def _fit(bank: Bank, schedule: Schedule) -> str:
     if schedule.fits:
         return say("**Everything fits.**", "**全部内容都排得下**。")
-    unmet, review = _minutes(bank, schedule.unmet), sum(schedule.unreviewed.values())
+    unmet, review = SEPARATOR.join(_minutes(bank, schedule.unmet)), sum(schedule.unreviewed.values())
     lines = [
-        unmet and say(f"Questions you would never meet: {unmet}.", f"来不及做的新题：{unmet}。"),
+        unmet and say(f"Minutes of new questions: {unmet}.", f"来不及做的新题（分钟）：{unmet}。"),
         review and say(f"About {review} minutes of review.", f"约 {review} 分钟的复习。"),
     ]
     needed = schedule.minutes_needed

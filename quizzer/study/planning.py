@@ -1,20 +1,22 @@
 """Making, keeping and reporting a student's plan."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, datetime, timedelta
-from statistics import fmean
+from typing import TYPE_CHECKING
 
-from quizzer.bank import Bank
+from quizzer.bank import Bank, topic_of
 from quizzer.common.errors import UserError
 from quizzer.common.language import say
 from quizzer.study.dates import read_date
 from quizzer.study.learner import Learner
-from quizzer.study.plan import Plan, lay_out
-from quizzer.study.readiness import by_topic
-from quizzer.study.schedule import Schedule
+from quizzer.study.plan import Plan
 from quizzer_db import study as tables
 from quizzer_db.database import Database
+
+if TYPE_CHECKING:
+    from quizzer.study.schedule import Schedule
 
 LEAST_MINUTES, USUAL_MINUTES, MOST_MINUTES = 5, 30, 960
 
@@ -43,8 +45,10 @@ def make_plan(bank: Bank, exam: date, minutes: int, names: Sequence[str]) -> Pla
     takes = {question.id: question.minutes for question in bank.questions(ids, []) if not question.exam_only}
     if not takes:
         raise nothing_to_ask(bank, ids)
-    pace = {topic: fmean(takes[one] for one in questions) for topic, questions in by_topic(takes).items()}
-    return Plan(exam, minutes, list(names), pace, [one for one in ids if one not in takes])
+    sizes, pace = Counter(map(topic_of, takes)), defaultdict[str, float](float)
+    for question, taken in takes.items():
+        pace[topic_of(question)] += taken / sizes[topic_of(question)]
+    return Plan(exam, minutes, list(names), dict(pace), [one for one in ids if one not in takes])
 
 
 def save_plan(db: Database, student: str, plan: Plan | None) -> None:
@@ -109,5 +113,7 @@ def exam_ids(bank: Bank, plan: Plan | None) -> list[str]:
     return [question for question in named or bank.ids if question not in left_out]
 
 
-def schedule_of(plan: Plan, bank: Bank, learner: Learner, now: datetime) -> Schedule:
+def schedule_of(plan: Plan, bank: Bank, learner: Learner, now: datetime) -> "Schedule":
+    from quizzer.study.needs import lay_out  # Practice without a plan starts sooner without it.
+
     return lay_out(plan, learner, exam_ids(bank, plan), lambda topic: bank.topic(topic).after, now)

@@ -3,7 +3,6 @@
 import heapq
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import islice
 from random import Random
@@ -13,6 +12,7 @@ from quizzer.bank import topic_of
 from quizzer.study.evidence import HOUR, Trace
 from quizzer.study.learner import Learner
 
+READY, SHAKY = 0.8, 0.5  # chances
 SHORTLIST = 4  # A question's minutes are known only once its file is read, so few are compared on them.
 HORIZON = timedelta(days=7)  # What to aim at when no exam date is set.
 UNSEEN_SHARE = 0.5  # of the forecast, for a topic that has never been tried
@@ -27,8 +27,7 @@ class Offer(NamedTuple):
     answered: bool
 
 
-@dataclass(frozen=True)
-class Situation:
+class Situation(NamedTuple):
     learner: Learner
     now: datetime
     exam: datetime | None

@@ -5,9 +5,10 @@ from quizzer.common.language import current_language, say
 from quizzer.common.markdown import escape, table
 from quizzer.render.figure import Figure, Series, figure_block
 from quizzer.render.question import paragraphs
+from quizzer.study.policy import READY
 from quizzer.study.progress import TREND_WINDOW, Progress, Recurring, Step
-from quizzer.study.readiness import READY, Mastery
-from quizzer.study.wording import command, exam_day, listing, percent, topic_title
+from quizzer.study.readiness import Mastery
+from quizzer.study.wording import SEPARATOR, command, exam_day, percent, topic_title
 
 BAR_CELLS = 8
 MISTAKES_SHOWN = 5
@@ -86,7 +87,9 @@ def trend_text(progress: Progress) -> str:
 def _mistakes(bank: Bank, mistakes: list[Recurring]) -> str:
     lines = []
     for mistake in mistakes[:MISTAKES_SHOWN]:
-        where = listing(one.title(current_language()) for one in bank.questions(mistake.questions[:3], []))
+        where = SEPARATOR.join(
+            one.title(current_language()) for one in bank.questions(mistake.questions[:3], [])
+        )
         name = escape(mistake.name)
         lines.append(
             say(f"- **{name}** ×{mistake.times}, in {where}", f"- **{name}** ×{mistake.times}，见于{where}")
@@ -95,7 +98,7 @@ def _mistakes(bank: Bank, mistakes: list[Recurring]) -> str:
 
 
 def _step(bank: Bank, step: Step) -> str:
-    topics, count = listing(topic_title(bank, topic) for topic in step.topics[:4]), len(step.topics)
+    topics, count = SEPARATOR.join(topic_title(bank, topic) for topic in step.topics), len(step.topics)
     if step.kind == "weak":
         learn, practise = command("learn", *step.topics), command("practice", *step.topics)
         return say(
@@ -106,7 +109,9 @@ def _step(bank: Bank, step: Step) -> str:
         return say("Keep up the mixed practice: `quizzer practice`", "继续综合练习：`quizzer practice`")
     return {
         "resume": say("Finish your mock exam: `quizzer mock`", "完成未交卷的模拟考试：`quizzer mock`"),
-        "today": say(f"Today is for {topics}: `quizzer practice`", f"今天练{topics}：`quizzer practice`"),
+        "today": say(
+            f"Today is for {topics}: `quizzer practice`", f"今天的主题是{topics}：`quizzer practice`"
+        ),
         "mistakes": say(
             "Drill those mistakes: `quizzer practice --mistakes`",
             "专练这些错误：`quizzer practice --mistakes`",

@@ -10,9 +10,8 @@ from statistics import fmean
 from quizzer.bank import topic_of
 from quizzer.study.evidence import logit
 from quizzer.study.learner import Learner
-from quizzer.study.policy import UNSEEN_SHARE, chances
+from quizzer.study.policy import READY, SHAKY, UNSEEN_SHARE, chances
 
-READY, SHAKY = 0.8, 0.5
 EXAM_QUESTIONS = 20
 Z_90 = 1.645
 # In log-odds: how far the model is from a student however long their history, and after one answer.

@@ -6,8 +6,11 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from math import ceil
 
+from quizzer.bank import topic_of
+
 LEFT_BY_A_TRY = 0.6  # The rule of thumb: each try at a question closes 40% of its gap to full marks.
 TOPICS_A_DAY = 4
+OFF_PLAN = 0.02
 SHORTEST_SITTING = 5  # minutes on one topic
 
 
@@ -44,6 +47,13 @@ class Schedule:
     def fits(self) -> bool:
         return not (self.unmet or self.unreviewed)
 
+    def stakes(self, ids: Sequence[str]) -> dict[str, float]:
+        """How much each question matters now: today's topics first, and all alike once they are done."""
+        planned = {*self.days[0].new, *self.days[0].review}
+        return {
+            question: OFF_PLAN if planned and topic_of(question) not in planned else 1 for question in ids
+        }
+
 
 @dataclass
 class _Ledger:
@@ -58,10 +68,18 @@ class _Ledger:
     def left(self, need: Need) -> int:
         return need.new + need.review - self.given[need.topic]
 
-    def rank(self, need: Need) -> tuple[bool, float]:
+    def is_met(self, need: Need) -> bool:
+        return need.begun or self.given[need.topic] > 0
+
+    def rank(self, need: Need) -> tuple[bool, bool, float]:
+        """Prerequisites first; then a first sitting for every topic, however slow; then by gain."""
         before = (self.needs[topic] for topic in need.after if topic in self.needs)
-        is_open = all(one.begun or self.given[one.topic] or not self.left(one) for one in before)
-        return is_open, need.gain * LEFT_BY_A_TRY ** (self.given[need.topic] / need.size)
+        is_open = all(self.is_met(one) or not self.left(one) for one in before)
+        return (
+            is_open,
+            not self.is_met(need),
+            need.gain * LEFT_BY_A_TRY ** (self.given[need.topic] / need.size),
+        )
 
     def fill_day(self, budget: int, sitting: int, spent: Counter[str]) -> Counter[str]:
         """A sitting for each topic in turn, best first, and round again if time is left."""
@@ -81,15 +99,21 @@ class _Ledger:
         return today
 
 
-def schedule(needs: Sequence[Need], today: date, exam: date, minutes: int) -> Schedule:
+def schedule(needs: Sequence[Need], today: date, exam: date, minutes: int, until_midnight: int) -> Schedule:
     """Days from today to the eve of the exam, or today alone if the exam is today."""
     ledger = _Ledger({need.topic: need for need in needs})
     spent = Counter({need.topic: need.spent_today for need in needs})
     count, sitting = max(1, (exam - today).days), max(SHORTEST_SITTING, ceil(minutes / TOPICS_A_DAY))
-    needed = ceil((sum(map(ledger.left, needs)) + min(minutes, spent.total())) / count)
+    wanted = sum(map(ledger.left, needs))
+    needed = ceil((wanted + min(minutes, spent.total())) / count)
+    if count > 1:
+        needed = max(needed, ceil((wanted - until_midnight) / (count - 1)))
     days = []
     for number in range(count):
-        budget, unmet = max(0, minutes - spent.total()), ledger.new()
+        budget, unmet = (
+            minutes if number else min(until_midnight, max(0, minutes - spent.total())),
+            ledger.new(),
+        )
         work = ledger.fill_day(budget, sitting, spent)
         new = work & unmet
         days.append(Day(today + timedelta(number), dict(new), dict(work - new), budget - work.total()))

@@ -1,7 +1,6 @@
 """Small pieces of Markdown that the coach's reports share."""
 
 import re
-from collections.abc import Iterable
 from datetime import date
 
 from quizzer.bank import Bank
@@ -9,13 +8,11 @@ from quizzer.common.language import current_language, say
 from quizzer.common.markdown import escape, printable
 from quizzer.study.dates import long_date
 
+SEPARATOR = " · "  # between titles, which may have commas of their own
+
 
 def percent(share: float) -> str:
     return f"{share:.0%}"
-
-
-def listing(items: Iterable[str]) -> str:
-    return say(", ", "、").join(items)
 
 
 def topic_title(bank: Bank, topic: str) -> str:

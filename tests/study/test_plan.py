@@ -20,7 +20,7 @@ def test_every_minute_is_planned_or_said_not_to_fit(seed):
         for n in range(rng.randint(1, 8))
     ]
     exam, minutes = TODAY + timedelta(rng.choice([0, 1, 3, 21])), rng.choice([5, 30, 200])
-    made = schedule(needs, TODAY, exam, minutes)
+    made = schedule(needs, TODAY, exam, minutes, 600)
     assert all(day.date < exam or exam == TODAY for day in made.days)
     assert all(sum(day.new.values()) + sum(day.review.values()) + day.spare == minutes for day in made.days)
     new = sum((Counter(day.new) for day in made.days), Counter(made.unmet))
@@ -46,7 +46,14 @@ def test_a_missed_day_moves_its_work_to_the_days_left(db, write_bank):
     assert not on_day(0).days[0].new
 
 
-def test_the_command_makes_shows_changes_and_clears_a_plan(each_database, cli):
+def test_no_more_is_planned_for_today_than_is_left_of_it():
+    needs, exam = [Need("a", 100, 100, 100, 1)], TODAY + timedelta(2)
+    made = schedule(needs, TODAY, exam, 120, until_midnight=15)
+    assert (made.days[0].new, made.fits, made.minutes_needed) == ({"a": 15}, False, 185)
+
+
+def test_the_command_makes_shows_changes_and_clears_a_plan(each_database, cli, monkeypatch):
+    monkeypatch.setattr("quizzer.cli.shell.now", lambda: NOW)
     assert "--exam" in cli("plan", code=2).stderr
     made = cli.json("plan", "--exam", "in 3 days", "--minutes", 10, "metrics")
     assert (made["topics"], len(made["days"]), made["fits"]) == (["metrics"], 3, False)
