@@ -1,16 +1,19 @@
 """The questions of one or more banks, found by path and parsed only when asked for."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from quizzer.bank.layout import list_of, read_layout
 from quizzer.bank.parse import SUFFIXES, language_of, parse_question
 from quizzer.bank.question import Question, topic_of
 from quizzer.common.errors import UserError, suggestion
-from quizzer.common.files import read_text
+from quizzer.common.files import read_bytes, read_text
 from quizzer.common.home import added_banks_folder
 from quizzer.common.language import say
 
@@ -18,9 +21,15 @@ MAX_FILE_BYTES = 100_000
 MAX_FOLDER_DEPTH = 6
 SHEET = "_learn"
 
+# The exam-only tag, or anything after `tags:` but the harmless tags, since that may be its misspelling.
+_MAY_BE_EXAM_ONLY = re.compile(
+    rb"exam[\W_]{0,3}only|\n[ \t]{0,8}-[ \t]{1,8}exam"
+    rb"|\ntags?[ \t]*+(?![\s\w])(?!(?:[ \t\r,:\[\]\"']|supplementary|optional)*+\n)"
+)
+_MAY_HAVE_MOVED = re.compile(rb"formerly")
 
-@dataclass(frozen=True)
-class Entry:
+
+class Entry(NamedTuple):
     """Where a question's files are. `names` maps each suffix to the file's name."""
 
     root: Path
@@ -37,6 +46,18 @@ class Entry:
         if self.root == bundled_folder():  # Known to be UTF-8, so start-up need not load the detector.
             return {suffix: path.read_text(encoding="utf-8") for suffix, path in paths.items()}
         return {suffix: read_text(path, MAX_FILE_BYTES) for suffix, path in paths.items()}
+
+    def mentions(self, pattern: re.Pattern[bytes]) -> bool:
+        """Whether a file may hold these lower-case words. Far cheaper than decoding and parsing it."""
+        for name in self.names.values():
+            try:
+                data = read_bytes(Path(self.folder, name), MAX_FILE_BYTES)
+            except UserError:
+                return True
+            # Without its zero bytes, an ASCII word reads the same in every encoding that banks come in.
+            if pattern.search(data.replace(b"\0", b"").lower()):
+                return True
+        return False
 
 
 @dataclass(frozen=True)
@@ -60,6 +81,15 @@ def bundled_folder() -> Path:
     return inside if (inside := package / "questions").is_dir() else package.parent / "questions"
 
 
+def is_ignored(name: str) -> bool:
+    """Whether a file or folder of this name is no part of the bank."""
+    return (name[0] in "._" and not name.startswith(f"{SHEET}.")) or name.lower().startswith("readme.")
+
+
+def is_sheet(entry_id: str) -> bool:
+    return entry_id.rpartition("/")[2] == SHEET
+
+
 def scan(root: Path) -> dict[str, Entry]:
     """A bank's questions and topic sheets by id. Links are not followed, since they could lead outside."""
     entries: dict[str, Entry] = {}
@@ -72,7 +102,7 @@ def scan(root: Path) -> dict[str, Entry]:
             raise UserError(say(f"Cannot open the bank {reason}.", f"无法打开题库 {reason}。")) from error
         for item in items:
             name, folded = item.name, item.name.lower()
-            if (name[0] in "._" and not name.startswith(f"{SHEET}.")) or folded.startswith("readme."):
+            if is_ignored(name):
                 continue
             if folded.endswith(".md") and item.is_file(follow_symlinks=False):
                 suffix = folded[-6:] if folded[-6:] in SUFFIXES else ".md"
@@ -85,7 +115,10 @@ def scan(root: Path) -> dict[str, Entry]:
 
 
 class Bank:
-    """The questions of several folders under one set of ids."""
+    """The questions of several folders under one set of ids.
+
+    `ids`, `question` and `find` reach all of them. What is listed or suggested leaves out the exam-only ones.
+    """
 
     def __init__(self, folders: Iterable[Path]) -> None:
         self.folders = list({folder.resolve(): folder for folder in folders}.values())
@@ -94,23 +127,43 @@ class Bank:
         self._sheets: dict[str, Entry] = {}
         self._questions: dict[str, Question] = {}
         self._topics: dict[str, Topic] = {}
+        self._withheld: dict[str, bool] = {}
         for folder in self.folders:
             for question_id, entry in scan(folder).items():
-                if question_id.endswith(SHEET) and question_id.rpartition("/")[2] == SHEET:
+                if is_sheet(question_id):
                     self._sheets.setdefault(question_id.rpartition("/")[0], entry)
                 elif (first := self.entries.setdefault(question_id, entry)) is not entry:
                     self.clashes.setdefault(question_id, [first]).append(entry)
         self.ids = sorted(self.entries)
 
-    @property
+    @cached_property
     def topics(self) -> list[str]:
-        return list(dict.fromkeys(map(topic_of, self.ids)))
+        """Those with a question that students may see."""
+        found: dict[str, None] = {}
+        for question_id in self.ids:
+            if (topic := topic_of(question_id)) not in found and not self.is_withheld(question_id):
+                found[topic] = None
+        return list(found)
+
+    def is_withheld(self, question_id: str) -> bool:
+        """Whether it is exam-only, or is faulty and looks as if it were meant to be."""
+        if question_id not in self._withheld:
+            entries = self.clashes.get(question_id) or [self.entries[question_id]]
+            withheld = any(entry.mentions(_MAY_BE_EXAM_ONLY) for entry in entries)
+            with suppress(UserError):
+                withheld = withheld and self.question(question_id).exam_only
+            self._withheld[question_id] = withheld
+        return self._withheld[question_id]
+
+    def offered(self, ids: Iterable[str]) -> list[str]:
+        """Those of the ids that students may see."""
+        return [question_id for question_id in ids if not self.is_withheld(question_id)]
 
     def question(self, question_id: str) -> Question:
         """Raises `UserError` if it is unknown, in two banks, unreadable or faulty."""
         if question_id not in self._questions:
             if question_id not in self.entries:
-                raise self._unknown(question_id, self.ids)
+                raise self._unknown(question_id, self.offered(self.ids))
             entry = self.entries[question_id]
             files = entry.read()
             for other in self.clashes.get(question_id, [])[1:]:
@@ -140,22 +193,32 @@ class Bank:
         if len(matches) == 1 and "/" in name:
             return self.question(matches[0])
         if name in self._moved:
-            return self._moved[name]
-        raise self._unknown(name, self.ids)
+            return self.question(self._moved[name])
+        raise self._unknown(name, self.offered(self.ids))
+
+    def current_id(self, question_id: str) -> str:
+        """The id that a question has now, if it was moved."""
+        return question_id if question_id in self.entries else self._moved.get(question_id, question_id)
 
     @cached_property
-    def _moved(self) -> dict[str, Question]:
-        return {former: question for question in self.questions(self.ids, []) for former in question.formerly}
+    def _moved(self) -> dict[str, str]:
+        ids = (one for one in self.ids if self.entries[one].mentions(_MAY_HAVE_MOVED))
+        return {former: question.id for question in self.questions(ids, []) for former in question.formerly}
 
-    def select(self, names: Sequence[str]) -> list[str]:
-        """The ids that these topics and questions stand for; all of them for no names."""
+    def select(self, names: Sequence[str], exam_only: bool = False) -> list[str]:
+        """The ids that these topics and questions stand for; all of them for no names.
+
+        Exam-only questions count as absent, unless `exam_only` lets them in.
+        """
+        allowed = list if exam_only else self.offered
         if not names:
-            return self.ids
+            return allowed(self.ids)
         chosen: dict[str, None] = {}
         for name in names:
-            matches = self._matching(name) or self._titled(name)
+            matches = allowed(self._matching(name) or self._titled(name))
             if not matches:
-                raise self._unknown(name, [*self.topics, *self.ids])
+                known = allowed(self.ids)
+                raise self._unknown(name, [*dict.fromkeys(map(topic_of, known)), *known])
             chosen.update(dict.fromkeys(matches))
         return list(chosen)
 
@@ -200,7 +263,10 @@ def _read_topic(name: str, entry: Entry | None) -> Topic:
     return Topic(name, titles, sheets, tuple(dict.fromkeys(after)))
 
 
+def added_banks() -> list[Path]:
+    return sorted(path for path in added_banks_folder().glob("[!.]*") if path.is_dir())
+
+
 def open_bank(extra: Iterable[Path] = ()) -> Bank:
     """The bundled bank, the banks that the user added, and these."""
-    added = sorted(path for path in added_banks_folder().glob("[!.]*") if path.is_dir())
-    return Bank([bundled_folder(), *added, *extra])
+    return Bank([bundled_folder(), *added_banks(), *extra])

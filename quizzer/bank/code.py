@@ -1,25 +1,26 @@
 """A question's code block, and the expressions in its directives and text."""
 
 import ast
-import re
-import textwrap
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from quizzer.bank.draws import DRAWS
 from quizzer.bank.faults import Fault, Place, QuestionError, fault_at, noting
-from quizzer.bank.functions import find_function
 from quizzer.bank.interpreter import Evaluate, Names, assign, compile_node, target_names
+from quizzer.bank.operators import all_true
 from quizzer.bank.run import FAILURES, Run, explain
+from quizzer.bank.syntax import Uses, parse_python, parse_statements
 from quizzer.bank.values import LimitError, Scope, as_data
 from quizzer.common.language import say
 
-_STRING = re.compile(r"""#.*|(?P<raw>[rR]?)(?P<text>"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?)""")
-_ESCAPE = re.compile(r"\\(.)")
+MAX_NAMES = 500
+
+_NOWHERE = Place("", 0)
 
 
 class OverLimit(QuestionError):
@@ -30,12 +31,12 @@ class Unmet(QuestionError):
     """A `require` is false."""
 
 
-@dataclass(frozen=True)
-class Expression:
+class Expression(NamedTuple):
     source: str
     place: Place
     reads: Names
     evaluate: Evaluate
+    calls: Names = frozenset()
 
     def value(self, scope: Scope, run: Run, convert: Any = None) -> Any:
         """The value, passed through `convert`. Any failure is a `QuestionError` at this line."""
@@ -44,7 +45,7 @@ class Expression:
             with np.errstate(all="raise", under="ignore"):
                 value = self.evaluate(scope, run)
                 return convert(value) if convert else value
-        except (LimitError, RecursionError) as error:
+        except (LimitError, RecursionError, MemoryError) as error:
             raise OverLimit([Fault(self.place, explain(error))]) from error
         except FAILURES as error:
             raise fault_at(self.place, explain(error)) from error
@@ -67,57 +68,29 @@ class Program:
     drawn: tuple[str, ...]
 
 
-def _parse(source: str, place: Place, mode: str) -> Any:
-    try:
-        return ast.parse(_keep_backslashes(source), mode=mode)
-    except SyntaxError as error:
-        message = say(f"this is not valid Python: {error.msg}", f"不是合法的 Python 代码：{error.msg}")
-        raise fault_at(place.down((error.lineno or 1) - 1), message) from error
-    except (ValueError, RecursionError, MemoryError) as error:
-        raise fault_at(place, say("this code cannot be read", "无法读取这段代码")) from error
-
-
-def _keep_backslashes(source: str) -> str:
-    r"""Make "\times", "\\times" and r"\times" one string. In Python the first would begin with a tab."""
-    return _STRING.sub(_as_latex, source) if "\\" in source else source
-
-
-def _as_latex(match: re.Match[str]) -> str:
-    if match["raw"] or not match["text"]:
-        return match[0]
-    return _ESCAPE.sub(lambda escape: escape[0] if escape[1] in "\\'\"" else "\\" + escape[0], match[0])
-
-
-def _free_names(node: ast.AST, bound: Names = frozenset()) -> Iterator[str]:
-    if isinstance(node, ast.Name) and node.id not in bound:
-        yield node.id
-    elif isinstance(node, ast.Lambda):
-        bound = bound.union(parameter.arg for parameter in node.args.args)
-    elif isinstance(node, ast.ListComp | ast.GeneratorExp | ast.DictComp):
-        yield from _free_names(node.generators[0].iter, bound)
-        bound = bound.union(name for loop in node.generators for name in target_names(loop.target))
-    for child in ast.iter_child_nodes(node):
-        # Calling `precision(...)` does not read a part named `precision`.
-        calls_library = isinstance(node, ast.Call) and child is node.func and _is_library(child)
-        if not calls_library:
-            yield from _free_names(child, bound)
-
-
-def _is_library(node: ast.AST) -> bool:
-    return isinstance(node, ast.Name) and node.id not in DRAWS and find_function(node.id) is not None
-
-
 def _compile(node: ast.expr, source: str, place: Place, names: Names) -> Expression:
     try:
+        uses = Uses()
+        uses.visit(node)
         evaluate = compile_node(node, names)
-        return Expression(source, place, frozenset(_free_names(node)), evaluate)
     except FAILURES as error:
         raise fault_at(place, explain(error)) from error
+    return Expression(source, place, frozenset(uses.reads), evaluate, frozenset(uses.calls))
+
+
+@lru_cache(maxsize=256)
+def _compile_once(source: str, names: Names) -> Expression:
+    # A translation inserts the same expressions as its original.
+    tree = parse_python(f"({source}\n)" if source else "", _NOWHERE, "eval")
+    return _compile(tree.body, source, _NOWHERE, names)
 
 
 def compile_expression(source: str, place: Place, names: Names) -> Expression:
-    source = source.strip()
-    return _compile(_parse(f"({source}\n)" if source else "", place, "eval").body, source, place, names)
+    try:
+        return _compile_once(source.strip(), names)._replace(place=place)
+    except QuestionError as error:
+        fault = error.faults[0]
+        raise fault_at(place.down(fault.place.line), fault.message) from error
 
 
 def _split(node: ast.stmt, place: Place) -> tuple[ast.expr | None, ast.expr]:
@@ -134,25 +107,39 @@ def _split(node: ast.stmt, place: Place) -> tuple[ast.expr | None, ast.expr]:
 
 def compile_program(source: str, place: Place, faults: list[Fault]) -> Program:
     """Faults are added to the list; the names that faulty lines assign still count as defined."""
-    source = textwrap.dedent(source)
     lines = source.split("\n")
     statements: list[Statement] = []
     names: Names = frozenset()
     drawers = set(DRAWS)
-    for node in _parse(source, place, "exec").body:
+    for node in parse_statements(source, place, faults):
+        if isinstance(node, frozenset):
+            names |= node
+            continue
         here = place.down(node.lineno - 1)
         assigns: tuple[str, ...] = ()
         with noting(faults):
             target, value = _split(node, here)
             assigns = _assigned(target, here)
-            expression = _compile(value, "\n".join(lines[node.lineno - 1 : node.end_lineno]), here, names)
-            draws = not drawers.isdisjoint(expression.reads)
+            expression = _compile(
+                value, "\n".join(lines[node.lineno - 1 : node.end_lineno]).strip(), here, names
+            )
+            # A variable may be named `sample`, and `sample(...)` still draws.
+            calls_draw = not expression.calls.isdisjoint(DRAWS)
+            draws = calls_draw or not drawers.isdisjoint(expression.reads | expression.calls)
             drawers.difference_update(assigns)
             if draws and isinstance(value, ast.Lambda):
                 drawers.update(assigns)
                 draws = False
             statements.append(Statement(target, assigns, expression, draws))
         names = names.union(assigns)
+        if max(len(names), len(statements)) > MAX_NAMES:
+            raise fault_at(
+                here,
+                say(
+                    f"code may have at most {MAX_NAMES} lines and names",
+                    f"代码最多 {MAX_NAMES} 行、{MAX_NAMES} 个名称",
+                ),
+            )
     drawn = tuple(dict.fromkeys(name for line in statements if line.draws for name in line.assigns))
     faults += _early_reads(statements, frozenset(drawn))
     return Program(tuple(statements), names, drawn)
@@ -186,7 +173,7 @@ def _execute(statement: Statement, scope: Scope, run: Run) -> None:
     target = statement.target
     if target is not None:
         statement.expression.value(scope, run, lambda value: assign(target, value, scope))
-    elif not statement.expression.value(scope, run, np.all):
+    elif not statement.expression.value(scope, run, all_true):
         raise Unmet([Fault(statement.expression.place, say("this is not met", "该条件不满足"))])
 
 

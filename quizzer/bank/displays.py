@@ -29,7 +29,8 @@ def _uneven() -> CodeError:
 
 
 def between(separator: str, groups: list[list[Any]]) -> tuple[Any, ...]:
-    return tuple(piece for group in groups for piece in (Literal(separator), *group))[1:]
+    literal = Literal(separator)
+    return tuple([piece for group in groups for piece in (literal, *group)][1:])
 
 
 def listed(values: Any, sep: str = ", ") -> Joined:
@@ -44,8 +45,9 @@ def each(pattern: str, *lists: Any, sep: str = " + ") -> Joined:
         raise _uneven()
     if len(chunks) * len(lists[0]) > MAX_ENTRIES:
         raise too_large()
+    pieces = [int(chunk or 1) - 1 if place % 2 else Literal(chunk) for place, chunk in enumerate(chunks)]
     groups = [
-        [row[int(chunk or 1) - 1] if place % 2 else Literal(chunk) for place, chunk in enumerate(chunks)]
+        [row[piece] if isinstance(piece, int) else piece for piece in pieces if piece != ""]
         for row in zip(*map(items_of, lists), strict=True)
     ]
     return Joined(between(sep, groups))
@@ -89,7 +91,7 @@ def table(header: Any, *rows: Any) -> Table:
 def _series(kind: str, xs: Any, ys: Any, label: str, names: Any = (), dashed: bool = False) -> Series:
     if len(xs) != len(ys) or len(names) not in (0, len(xs)):
         raise _uneven()
-    xs, ys = ([float(number) for number in as_data(values)] for values in (xs, ys))
+    xs, ys = (list(map(float, as_data(values))) for values in (xs, ys))
     return Series(kind, xs, ys, label, items_of(names), bool(dashed))
 
 

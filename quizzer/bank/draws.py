@@ -1,14 +1,16 @@
 """The functions that draw at random. Each takes the generator first; questions leave it out."""
 
 import math
+import operator
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from random import Random
 from typing import Any
 
 import numpy as np
 
-from quizzer.bank.values import MAX_ENTRIES, CodeError, items_of, too_large
+from quizzer.bank.values import MAX_DEPTH, MAX_ENTRIES, CodeError, items_of, too_large
 from quizzer.common.language import say
 
 Size = int | tuple[int, ...] | None
@@ -27,8 +29,8 @@ def _on_grid(rng: Random, count: int, at: Callable[[int], Any], size: Size, zero
 
     if size is None:
         return one()
-    shape = tuple(size) if isinstance(size, list | tuple) else (size,)
-    if max((math.prod(shape), *shape)) > MAX_ENTRIES:
+    shape = tuple(map(operator.index, size if isinstance(size, list | tuple) else [size]))
+    if len(shape) > MAX_DEPTH or math.prod(abs(length) or 1 for length in shape) > MAX_ENTRIES:
         raise too_large()
     return np.array([one() for _ in range(math.prod(shape))]).reshape(shape)
 
@@ -45,10 +47,17 @@ def decimals(
     rng: Random, low: float, high: float, step: float = 0.1, size: Size = None, nonzero: bool = False
 ) -> Any:
     """A number from `low` to `high` in steps of `step`; with `size`, an array of them."""
+    count, first, stride, scale = _grid(low, high, step)
+    zero_at = Fraction(-first, stride) if nonzero else None
+    return _on_grid(rng, count, lambda index: (first + index * stride) / scale, size, zero_at)
+
+
+@lru_cache(maxsize=1024)
+def _grid(low: float, high: float, step: float) -> tuple[int, int, int, int]:
+    """How many values there are, then the first and the step as whole numbers over a common scale."""
     first, last, stride = (Fraction(f"{number:.12g}") for number in (low, high, step))
-    count = (last - first) // stride + 1
-    zero_at = -first / stride if nonzero else None
-    return _on_grid(rng, count, lambda index: float(first + index * stride), size, zero_at)
+    scale = math.lcm(first.denominator, stride.denominator)
+    return (last - first) // stride + 1, int(first * scale), int(stride * scale), scale
 
 
 def choice(rng: Random, *options: Any) -> Any:

@@ -30,6 +30,8 @@ def _floats(values: Any) -> Any:
 
 def _whole(values: Any) -> Any:
     """Whole doubles as integers, so that they can count and index."""
+    if isinstance(values, float):
+        return int(values) if values.is_integer() and abs(values) < 2**53 else values
     values = np.asarray(values)
     whole = values.dtype.kind == "f" and (values == np.rint(values)).all() and (np.abs(values) < 2**53).all()
     return values.astype(int) if whole else values
@@ -70,12 +72,13 @@ def _round(x: Any, places: int = 0) -> Any:
 @_named("sum", "The sum, of all entries or along an axis.")
 def _sum(values: Any, axis: int | None = None) -> Any:
     values = _floats(values)
-    total = values.sum(axis)
-    return _whole(np.where(np.abs(total) <= NOISE * np.abs(values).sum(axis), 0.0, total))
+    total, size = values.sum(axis), np.abs(values).sum(axis)
+    return _whole(total * (abs(total) > NOISE * size) + 0.0)
 
 
 @_named("mean", "The mean, of all entries or along an axis.")
 def _mean(values: Any, axis: int | None = None) -> Any:
+    values = _floats(values)
     return ELEMENTARY["sum"](values, axis) / np.size(values, axis)
 
 

@@ -1,19 +1,20 @@
 """What is wrong with a question, and where."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from quizzer.common.errors import UserError
 
+MAX_FAULTS = 60
 
-@dataclass(frozen=True, order=True)
-class Place:
+
+class Place(NamedTuple):
     file: str
     line: int
 
     def down(self, lines: int) -> "Place":
-        return Place(self.file, self.line + lines)
+        return Place(self.file, self.line + lines) if lines else self
 
 
 @dataclass(frozen=True, order=True)
@@ -40,10 +41,22 @@ def fault_at(place: Place, message: str) -> QuestionError:
     return QuestionError([Fault(place, message)])
 
 
-@contextmanager
-def noting(faults: list[Fault]) -> Iterator[None]:
+class TooManyFaults(Exception):
+    """Reading stops here, because each fault costs a search for the nearest name."""
+
+
+class noting:
     """Add the block's faults to the list and go on, so that an author sees them all at once."""
-    try:
-        yield
-    except QuestionError as error:
-        faults += error.faults
+
+    def __init__(self, faults: list[Fault]) -> None:
+        self.faults = faults
+
+    def __enter__(self) -> None:
+        if len(self.faults) > MAX_FAULTS:
+            raise TooManyFaults
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        if not isinstance(error, QuestionError):
+            return False
+        self.faults += error.faults
+        return True

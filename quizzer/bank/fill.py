@@ -36,6 +36,8 @@ from quizzer.common.language import say
 MAX_LENGTH = 200_000
 MAX_PHRASE_DEPTH = 5
 
+Strings = list[tuple[Expression, str]]
+
 _DOLLARS = re.compile(r"\\.|(\$\$?)", re.DOTALL)
 _ASKED = ("text", "prompt", "option")
 
@@ -48,6 +50,8 @@ class _Writer:
     figures: int
     strict: bool
     run: Run = field(default_factory=Run)
+    strings: Strings | None = None
+    room: int = MAX_LENGTH
     text: str = ""
     maths: bool = False
     depth: int = 0
@@ -66,15 +70,17 @@ class _Writer:
 
     def insert(self, insert: Expression, after: str) -> None:
         try:
-            insert.value(self.scope, self.run, lambda value: self.inserted(insert.source, value, after))
+            insert.value(self.scope, self.run, lambda value: self.inserted(insert, value, after))
         except QuestionError:
             # A student's own numbers may leave one step of a solution undefined; the rest still helps.
             if self.strict:
                 raise
             self.text += "?"
 
-    def inserted(self, name: str, value: Any, after: str) -> None:
-        target = self.variant.targets.get(name)
+    def inserted(self, insert: Expression, value: Any, after: str) -> None:
+        if self.strings is not None and type(value) is str and not self.maths:
+            self.strings.append((insert, value))
+        target = self.variant.targets.get(insert.source)
         is_key = target and is_number(value) and value == target.key
         if target and is_key and str(target.settings.get("tolerance")).startswith("to "):
             self.text += placed(target.shown, self.text, after, self.maths)
@@ -83,7 +89,7 @@ class _Writer:
 
     def value(self, value: Any, after: str = "") -> None:
         self.run.spend(8 + len(self.text) // 2000)
-        if len(self.text) > MAX_LENGTH:
+        if len(self.text) > self.room:
             raise LimitError(say("the text is too long", "文本过长"))
         if isinstance(value, Formula):
             self.joined(Joined((Literal(marking.to_latex(value)),)), after)
@@ -155,19 +161,28 @@ def _array(value: Any) -> Joined:
     return Joined((Literal("("), *between(", ", [[item] for item in items]), Literal(")")), maths=False)
 
 
-def fill(variant: Variant, slot: Slot, language: str, strict: bool = False) -> str:
+def fill(
+    variant: Variant, slot: Slot, language: str, strict: bool = False, strings: Strings | None = None
+) -> str:
     """One piece of prose; empty if the question has none.
 
     In what is asked, a value that fails raises `QuestionError`. Elsewhere it shows as "?", unless `strict`.
+    Each string that is inserted outside maths is added to `strings`.
     """
     question = variant.question
     template = question.template(slot, language)
     if template is None:
         return ""
     scope = variant.scope(visible_parts(slot, question.parts)) if template.inserts else {}
-    asked = slot[0] in _ASKED
-    writer = _Writer(
-        variant, language, scope, IN_FULL if slot[0] in ("text", "prompt") else ROUNDED, strict or asked
-    )
-    writer.template(template)
+    figures = IN_FULL if slot[0] in ("text", "prompt") else ROUNDED
+    writer = _Writer(variant, language, scope, figures, strict or slot[0] in _ASKED, strings=strings)
+    costs = variant.shown.setdefault(language, {})
+    others = [cost for other, cost in list(costs.items()) if other != slot] if template.inserts else []
+    already = sum(seconds for seconds, _ in others)
+    writer.run.started -= already
+    writer.room -= sum(length for _, length in others)
+    try:
+        writer.template(template)
+    finally:
+        costs[slot] = writer.run.seconds - already, len(writer.text)
     return re.sub(r"\n{3,}", "\n\n", writer.text).strip()

@@ -41,6 +41,11 @@ def find_function(name: str) -> Callable[..., Any] | None:
     return None
 
 
+def derivations_loaded() -> int:
+    """How many derivations this process has had to work or fetch."""
+    return int(import_module("quizzer.bank.derived").worked.cache_info().misses)
+
+
 def function_names() -> list[str]:
     from_engine = [name for module in _ENGINE_MODULES for name in engine_functions(module)]
     return [*DRAWS, *ELEMENTARY, *DISPLAYS, *DERIVED, *from_engine]

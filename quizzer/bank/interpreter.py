@@ -3,15 +3,26 @@
 import ast
 from collections.abc import Callable, Iterator
 from dataclasses import fields, is_dataclass
+from functools import cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from quizzer.bank.draws import DRAWS
-from quizzer.bank.functions import DERIVED, find_function, function_names
+from quizzer.bank.functions import DERIVED, derivations_loaded, find_function, function_names
 from quizzer.bank.operators import BINARY, COMPARISONS, UNARY
 from quizzer.bank.run import Run
-from quizzer.bank.values import MAX_ENTRIES, CodeError, Scope, items_of, settle, too_large, weigh
+from quizzer.bank.values import (
+    MAX_ENTRIES,
+    PLAIN_NUMBERS,
+    CodeError,
+    Scope,
+    items_of,
+    settle,
+    too_large,
+    weigh,
+)
 from quizzer.common.errors import suggestion
 from quizzer.common.language import say
 
@@ -59,9 +70,11 @@ def _library_function(name: str, names: Names) -> Lambda:
         raise CodeError(say(f"`{name}` is not defined.", f"`{name}` 未定义。") + near)
 
     def call(args: list[Any], keywords: dict[str, Any], run: Run) -> Any:
-        run.spend(sum(map(weigh, (*args, *keywords.values()))))
-        if isinstance(key := keywords.get("key"), Lambda):
-            keywords["key"] = lambda item: key.call([item], {}, run)
+        run.spend(sum(map(weigh, args)))
+        if keywords:
+            run.spend(sum(map(weigh, keywords.values())))
+            if isinstance(key := keywords.get("key"), Lambda):
+                keywords["key"] = lambda item: key.call([item], {}, run)
         if name in DRAWS:
             if run.rng is None:
                 raise CodeError(
@@ -69,9 +82,13 @@ def _library_function(name: str, names: Names) -> Lambda:
                 )
             result = function(run.rng, *args, **keywords)
         elif name in DERIVED:
-            result = function(*args, **keywords)  # Slow only the first time, and not by the bank's doing.
+            loaded, seconds = derivations_loaded(), run.seconds
+            result = function(*args, **keywords)
+            if derivations_loaded() > loaded:  # Slow only this once, and not by the bank's doing.
+                run.started += run.seconds - seconds
         else:
-            result = run.timed(function, *args, **keywords)
+            result = function(*args, **keywords)
+        run.check()
         return _counted(settle(result), run)
 
     return Lambda(call)
@@ -93,6 +110,10 @@ def _spread(nodes: list[ast.expr], names: Names) -> Callable[[Scope, Run], list[
         else (False, compile_node(node, names))
         for node in nodes
     ]
+
+    if not any(starred for starred, _ in items):
+        plain = [item for _, item in items]
+        return lambda scope, run: [item(scope, run) for item in plain]
 
     def evaluate(scope: Scope, run: Run) -> list[Any]:
         values: list[Any] = []
@@ -123,7 +144,8 @@ def _call(node: ast.Call, names: Names) -> Evaluate:
                     say(f"`{text}` is not a function; multiply with *", f"`{text}` 不是函数；乘法请写 *")
                 )
             function = _library_function(text, names)
-        return function.call(args(scope, run), {k: value(scope, run) for k, value in keywords.items()}, run)
+        values = args(scope, run)
+        return function.call(values, {k: v(scope, run) for k, v in keywords.items()} if keywords else {}, run)
 
     return evaluate
 
@@ -188,12 +210,18 @@ def _comprehension(node: ast.ListComp | ast.GeneratorExp | ast.DictComp, names: 
         for item in items_of(source(scope, run)):
             run.spend(cost)
             assign(target, item, scope)
-            if all(test(scope, run) for test in tests):
-                yield from walk(level + 1, scope, run) if level + 1 < len(loops) else [element(scope, run)]
+            if tests and not all(test(scope, run) for test in tests):
+                continue
+            if level + 1 < len(loops):
+                yield from walk(level + 1, scope, run)
+            else:
+                yield element(scope, run)
 
     def evaluate(scope: Scope, run: Run) -> Any:
         run.spend(len(scope) // 16)
-        values = list(walk(0, dict(scope), run))
+        values = list(islice(walk(0, dict(scope), run), MAX_ENTRIES + 1))
+        if len(values) > MAX_ENTRIES:
+            raise too_large()
         return _counted(dict(values) if is_dict else values, run)
 
     return evaluate
@@ -218,9 +246,16 @@ def _binary(node: ast.BinOp, names: Names) -> Evaluate:
     if apply is None:
         raise _unsupported(node)
     left, right = compile_node(node.left, names), compile_node(node.right, names)
-    if isinstance(node.op, ast.MatMult):
-        return lambda scope, run: _counted(run.timed(apply, left(scope, run), right(scope, run)), run)
-    return lambda scope, run: _counted(apply(left(scope, run), right(scope, run)), run)
+    is_product = isinstance(node.op, ast.MatMult)
+
+    def evaluate(scope: Scope, run: Run) -> Any:
+        value = apply(left(scope, run), right(scope, run))
+        if is_product:
+            run.check()
+        run.spend(1 if type(value) in PLAIN_NUMBERS else weigh(value))
+        return value
+
+    return evaluate
 
 
 def _unary(node: ast.UnaryOp, names: Names) -> Evaluate:
@@ -255,7 +290,9 @@ def _compare(node: ast.Compare, names: Names) -> Evaluate:
                 break
             right = operand(scope, run)
             run.spend(weigh(left) + weigh(right))
-            left, holds = right, settle(run.timed(compare, left, right))
+            if type(right) not in PLAIN_NUMBERS:
+                run.check()  # `in` may compare a whole array with each member.
+            left, holds = right, settle(compare(left, right))
         return holds
 
     return evaluate
@@ -291,15 +328,20 @@ def _subscript(node: ast.Subscript, names: Names) -> Evaluate:
     return evaluate
 
 
+@cache
+def fields_of(kind: type) -> list[str]:
+    """What question code may read from a value of this type."""
+    if kind is np.ndarray:
+        return ["T", "shape"]
+    if not (is_dataclass(kind) and kind.__module__.startswith("quizzer_engine.")):
+        return []
+    computed = [name for name, member in vars(kind).items() if isinstance(member, property)]
+    return [name for name in (*(field.name for field in fields(kind)), *computed) if not name.startswith("_")]
+
+
 def _field(owner: Any, name: str) -> Any:
-    if isinstance(owner, np.ndarray):
-        known = ["T", "shape"]
-    elif is_dataclass(owner) and type(owner).__module__.startswith("quizzer_engine."):
-        computed = [key for key, member in vars(type(owner)).items() if isinstance(member, property)]
-        known = [field.name for field in fields(owner)] + computed
-    else:
-        known = []
-    if name not in known or name.startswith("_"):
+    known = fields_of(owner.__class__)
+    if name not in known:
         raise CodeError(say(f"there is no field `{name}`.", f"没有字段 `{name}`。") + suggestion(name, known))
     return settle(getattr(owner, name))
 

@@ -3,26 +3,26 @@
 import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from quizzer.bank.faults import Fault, Place
 from quizzer.common.language import say
 
-_FENCE = re.compile(r"\s*(`{3,}|~{3,})\s*([^`\s]*)[^`]*")
-_HEADING = re.compile(r"\s*(#{1,2})(?!#)\s*(\S.*)")
-_FIELD = re.compile(r"\s*([\w-]+)\s*[:：](.*)")
-_BULLET = re.compile(r"\s*[-*+]\s+(.*)")
-_DIRECTIVE = re.compile(r"\s*([-*+])\s*(\w[\w-]*)(?:\s+(\w[\w.-]*))?\s*[:：]\s*(.*)")
+# Possessive throughout, so that a long line is read once.
+_FENCE = re.compile(r"\s*+(`{3,}+|~{3,}+)\s*+([^`\s]*+)[^`]*+")
+_HEADING = re.compile(r"\s*+(#{1,2})(?!#)\s*+(\S.*)")
+_FIELD = re.compile(r"\s*+([\w-]++)\s*+[:：](.*)")
+_BULLET = re.compile(r"\s*+[-*+]\s++(.*)")
+_DIRECTIVE = re.compile(r"\s*+([-*+])\s*+(\w[\w-]*+)(?:\s++(\w[\w.-]*+))?\s*+[:：]\s*+(.*)")
 _CODE_FENCES = ("python", "py", "python3")
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(NamedTuple):
     text: str
     place: Place
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     text: str
     place: Place
     fenced: bool
@@ -34,8 +34,7 @@ class Section:
     lines: list[Line] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Directive:
+class Directive(NamedTuple):
     word: str
     name: str
     body: Block
@@ -55,7 +54,7 @@ def joined(lines: list[Line], empty_at: Place) -> Block:
     if not filled:
         return Block("", empty_at)
     kept = lines[filled[0] : filled[-1] + 1]
-    return Block("\n".join(line.text for line in kept).lstrip(), kept[0].place)
+    return Block("\n".join([line.text for line in kept]).lstrip(), kept[0].place)
 
 
 def _front_matter(lines: list[str], file: str, faults: list[Fault]) -> tuple[dict[str, Block], int]:
@@ -116,7 +115,7 @@ def _take_code(lines: list[Line], empty_at: Place) -> tuple[Block, list[Line]]:
 
 
 def read_layout(source: str, file: str, faults: list[Fault]) -> Layout:
-    lines = [line.rstrip() for line in source.replace("\xa0", " ").split("\n")]
+    lines = [line.rstrip() for line in source.replace("\xa0", " ").replace("\u200b", "").split("\n")]
     front, start = _front_matter(lines, file, faults)
     top = Place(file, 1)
     title: Block | None = None
@@ -135,6 +134,8 @@ def read_layout(source: str, file: str, faults: list[Fault]) -> Layout:
 
 
 def _continued(first: str, place: Place, rest: list[Line]) -> Block:
+    if not rest:
+        return Block(first, place)
     lines = [Line(line.text.strip(), line.place, line.fenced) for line in rest]
     return joined([Line(first, place, False), *lines], place)
 
@@ -161,10 +162,15 @@ def split_directives(lines: list[Line], words: Container[str]) -> tuple[list[Lin
     return lines[: ends[0]], directives
 
 
+def _indent(text: str) -> int:
+    return len(text) - len(text.lstrip())
+
+
 def split_items(lines: list[Line]) -> list[Block]:
     """The items of a plain list."""
     starts = [(index, match) for index, line in enumerate(lines) if (match := _BULLET.fullmatch(line.text))]
-    starts = [(index, match) for index, match in starts if not lines[index].text.startswith("  ")]
+    margin = min((_indent(lines[index].text) for index, _ in starts), default=0)
+    starts = [(index, match) for index, match in starts if _indent(lines[index].text) < margin + 2]
     ends = [index for index, _ in starts[1:]] + [len(lines)]
     return [
         _continued(match[1], lines[at].place, lines[at + 1 : end])

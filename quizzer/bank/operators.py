@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from quizzer.bank.values import MAX_ENTRIES, MAX_INTEGER_BITS, settle, too_large, weigh
+from quizzer.bank.values import MAX_ENTRIES, MAX_INTEGER_BITS, PLAIN_NUMBERS, settle, too_large
 
 # Doubles this close, relatively, are the same number: 0.1 * 3 is 0.3.
 NOISE = 1e-13
@@ -41,7 +41,7 @@ def _subtract(left: Any, right: Any) -> Any:
 
 def _multiply(left: Any, right: Any) -> Any:
     for sequence, times in ((left, right), (right, left)):
-        repeats = isinstance(sequence, list | tuple | str) and isinstance(times, int)
+        repeats = isinstance(sequence, (list, tuple, str)) and isinstance(times, int)
         if repeats and len(sequence) * times > MAX_ENTRIES:
             raise too_large()
     return left * right
@@ -68,7 +68,8 @@ def _modulo(left: Any, right: Any) -> Any:
 def _operands(left: Any, right: Any) -> tuple[Any, Any]:
     """Two arrays whose broadcast is within the limit."""
     left, right = np.asarray(left), np.asarray(right)
-    if math.prod(np.broadcast_shapes(left.shape, right.shape)) > MAX_ENTRIES:
+    may_be_large = (left.size or MAX_ENTRIES) * (right.size or MAX_ENTRIES) > MAX_ENTRIES
+    if may_be_large and math.prod(np.broadcast_shapes(left.shape, right.shape)) > MAX_ENTRIES:
         raise too_large()
     return left, right
 
@@ -76,12 +77,10 @@ def _operands(left: Any, right: Any) -> tuple[Any, Any]:
 def _entrywise(apply: Operator, keeps_whole: bool) -> Operator:
     def bounded(left: Any, right: Any) -> Any:
         if not (isinstance(left, np.ndarray) or isinstance(right, np.ndarray)):
-            result = settle(apply(left, right))
-            weigh(result)
-            return result
+            return settle(apply(left, right))
         left, right = _operands(left, right)
         # In doubles, because NumPy's integers wrap around silently.
-        result = apply(left.astype(float), right.astype(float))
+        result = apply(left.astype(float, copy=False), right.astype(float, copy=False))
         whole = keeps_whole and left.dtype.kind in "bi" and right.dtype.kind in "bi"
         return result.astype(int) if whole and (np.abs(result) < _EXACT_INTEGERS).all() else result
 
@@ -95,16 +94,23 @@ def matrix_product(left: Any, right: Any) -> Any:
     return settle(_without_noise(settle(left @ right), np.abs(left) @ np.abs(right)))
 
 
+def all_true(value: Any) -> bool:
+    return value if type(value) is bool else bool(np.all(value))
+
+
 def _same(left: Any, right: Any) -> Any:
+    if type(left) is int and type(right) is int:
+        return left == right
+    if type(left) in PLAIN_NUMBERS and type(right) in PLAIN_NUMBERS:
+        return math.isclose(left, right, rel_tol=NOISE)
     if isinstance(left, np.ndarray) or isinstance(right, np.ndarray):
         left, right = _operands(left, right)
         if "f" in (left.dtype.kind, right.dtype.kind):
             return np.abs(left - right) <= NOISE * np.abs(left)
-    elif isinstance(left, int | float) and isinstance(right, int | float):
-        if isinstance(left, float) or isinstance(right, float):
-            return math.isclose(left, right, rel_tol=NOISE)
-    elif isinstance(left, list | tuple) and isinstance(right, list | tuple):
-        return len(left) == len(right) and all(np.all(_same(a, b)) for a, b in zip(left, right, strict=True))
+    elif isinstance(left, (list, tuple)) and isinstance(right, (list, tuple)):
+        return len(left) == len(right) and all(
+            all_true(_same(a, b)) for a, b in zip(left, right, strict=True)
+        )
     return left == right
 
 
@@ -124,7 +130,7 @@ def _at_most(left: Any, right: Any) -> Any:
 def _contains(item: Any, container: Any) -> bool:
     if isinstance(container, str | dict):
         return item in container
-    return any(np.all(_same(item, member)) for member in container)
+    return any(all_true(_same(item, member)) for member in container)
 
 
 BINARY: dict[type[ast.AST], Operator] = {

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from quizzer.bank.code import Program, compile_expression, compile_program
-from quizzer.bank.faults import Fault, Place, QuestionError, fault_at, noting
+from quizzer.bank.faults import MAX_FAULTS, Fault, Place, QuestionError, TooManyFaults, fault_at, noting
 from quizzer.bank.functions import load_topic
 from quizzer.bank.interpreter import Names
 from quizzer.bank.layout import Block, Layout, Section, joined, list_of, read_layout, split_code, split_items
@@ -24,6 +25,7 @@ _SECTIONS = {
     **dict.fromkeys(("tests", "测试"), "tests"),
 }
 _FIELDS = ("tags", "formerly", "minutes", "language")
+_MISPLACED_TAG = re.compile(r"exam[-_]only|^[ \t]{0,8}tags?[ \t]{0,8}[:：]", re.IGNORECASE | re.MULTILINE)
 _PHRASE = re.compile(r"([^:：\n]{1,60})[:：]\s*(.*)", re.DOTALL)
 
 
@@ -40,13 +42,17 @@ def _sort_section(section: Section, into: _Sorted, faults: list[Fault]) -> None:
     heading, place = section.heading.text, section.heading.place
     role = _SECTIONS.get(heading.lower().rstrip(":： "))
     if role == "solution":
+        if ("solution",) in into.blocks:
+            raise fault_at(place, say("there are two solutions; join them", "有两个解答，请合并"))
         into.blocks["solution",] = joined(section.lines, place)
     elif role == "tests":
         into.tests += split_items(section.lines)
     elif role == "phrases":
         for item in split_items(section.lines):
             if phrase := _PHRASE.fullmatch(item.text):
-                into.blocks["phrase", phrase[1].strip()] = Block(phrase[2], item.place)
+                block = Block(phrase[2], item.place)
+                if into.blocks.setdefault(("phrase", phrase[1].strip()), block) is not block:
+                    faults.append(Fault(item.place, say("two phrases have this name", "有两个短语同名")))
             else:
                 faults.append(Fault(item.place, say("write `- name: text`", "请写成 `- 名称: 文本`")))
     elif part := cut_part(section):
@@ -92,16 +98,15 @@ def visible_parts(slot: Slot, parts: tuple[Part, ...]) -> list[str]:
 def _compile_prose(
     blocks: Mapping[Slot, Block], names: Names, parts: tuple[Part, ...], faults: list[Fault]
 ) -> Prose:
-    return {
-        slot: compile_template(
-            block.text,
-            block.place,
-            frozenset() if slot == ("title",) else names.union(visible_parts(slot, parts)),
-            faults,
-        )
-        for slot, block in blocks.items()
-        if block.text
-    }
+    in_scope: dict[Slot, Names] = {("title",): frozenset()}
+    prose = {}
+    for slot, block in blocks.items():
+        reach = slot[:1] if slot[0] == "phrase" else slot[:2]
+        if reach not in in_scope:
+            in_scope[reach] = names.union(visible_parts(slot, parts))
+        if block.text:
+            prose[slot] = compile_template(block.text, block.place, in_scope[reach], faults)
+    return prose
 
 
 def _pinned_case(item: Block) -> PinnedCase:
@@ -121,7 +126,7 @@ def _check_front(front: Mapping[str, Block], faults: list[Fault]) -> None:
         unknown: list[tuple[str, tuple[str, ...]]] = [] if name in _FIELDS else [(name, _FIELDS)]
         if name in allowed:
             unknown += [(word, allowed[name]) for word in list_of(block) if word.lower() not in allowed[name]]
-        for word, known in unknown:
+        for word, known in unknown[: max(0, MAX_FAULTS - len(faults))]:
             listing = ", ".join(known)
             message = say(f"`{word}` is not one of: {listing}.", f"`{word}` 不是 {listing} 之一。")
             faults.append(Fault(block.place, message + suggestion(word, known)))
@@ -139,7 +144,8 @@ def _minutes(block: Block | None, faults: list[Fault]) -> float | None:
 def language_of(layout: Layout, suffix: str) -> str:
     if suffix != ".md":
         return suffix.split(".")[1]
-    if stated := list_of(layout.front.get("language")):
+    stated = list_of(layout.front.get("language"))
+    if stated and stated[0].lower() in LANGUAGES:
         return stated[0].lower()
     return "zh" if layout.title and re.search("[\u4e00-\u9fff]", layout.title.text) else "en"
 
@@ -152,9 +158,10 @@ def _translation(layout: Layout, file: str, faults: list[Fault]) -> dict[Slot, B
         directives = sound_directives(part, faults)
         prose = prose_of(part.name, directives, with_code=False)
         found.blocks.update(prose)
+        bodies = set(prose.values())
         for directive in directives:
             is_feedback = directive.word in ("mistake", "convention")
-            if directive.body not in prose.values() or (is_feedback and directive.body.text.startswith("`")):
+            if directive.body not in bodies or (is_feedback and directive.body.text.startswith("`")):
                 strays.append(directive.body)
     faults += [Fault(stray.place, prose_only) for stray in strays]
     return found.blocks
@@ -170,9 +177,19 @@ def _build_parts(found: _Sorted, program: Program, faults: list[Fault]) -> tuple
     return tuple(parts)
 
 
-def parse_leniently(question_id: str, files: Mapping[str, str], stem: str) -> tuple[Question, list[Fault]]:
-    """As much of the question as can be read, and every fault. Python that cannot be parsed still raises."""
-    faults: list[Fault] = []
+def _misplaced_tags(blocks: Mapping[Slot, Block]) -> list[Fault]:
+    """Taken for text, a tag would leave an exam-only question open to students."""
+    message = say(
+        "tags belong between two --- lines at the very top of the file", "标签须写在文件最开头的两行 --- 之间"
+    )
+    return [
+        Fault(block.place.down(block.text.count("\n", 0, tag.start())), message)
+        for block in blocks.values()
+        if (tag := _MISPLACED_TAG.search(block.text))
+    ]
+
+
+def _read(question_id: str, files: Mapping[str, str], stem: str, faults: list[Fault]) -> Question:
     load_topic(topic_of(question_id))
     layouts = {
         suffix: read_layout(files[suffix], stem + suffix, faults) for suffix in SUFFIXES if suffix in files
@@ -181,15 +198,14 @@ def parse_leniently(question_id: str, files: Mapping[str, str], stem: str) -> tu
     layout, top = layouts.pop(suffix), Place(stem + suffix, 1)
     _check_front(layout.front, faults)
     found = _sort(layout, top.file, faults)
-    try:
-        program = compile_program(layout.code.text, layout.code.place, faults)
-    except QuestionError as error:
-        raise QuestionError(sorted([*faults, *error.faults])) from error
+    program = compile_program(layout.code.text, layout.code.place, faults)
     parts = _build_parts(found, program, faults)
     if not any(part.points for part in parts):
         faults.append(
             Fault(top, say("add a part worth points: `## name: prompt`", "请添加计分的小题：`## 名称: 提问`"))
         )
+    if "tags" not in layout.front or "exam-only" not in layout.front["tags"].text.lower():
+        faults += _misplaced_tags(found.blocks)
     language = language_of(layout, suffix)
     prose = {language: _compile_prose(found.blocks, program.names, parts, faults)}
     for other_suffix, other in layouts.items():
@@ -203,7 +219,7 @@ def parse_leniently(question_id: str, files: Mapping[str, str], stem: str) -> tu
     for item in found.tests:
         with noting(faults):
             cases.append(_pinned_case(item))
-    question = Question(
+    return Question(
         id=question_id,
         files=dict(files),
         place=top,
@@ -216,12 +232,22 @@ def parse_leniently(question_id: str, files: Mapping[str, str], stem: str) -> tu
         prose=prose,
         cases=tuple(cases),
     )
-    return question, sorted(faults)
+
+
+def parse_leniently(
+    question_id: str, files: Mapping[str, str], stem: str
+) -> tuple[Question | None, list[Fault]]:
+    """As much of the question as can be read, which is nothing if it is past a limit, and every fault."""
+    faults: list[Fault] = []
+    question = None
+    with suppress(TooManyFaults), noting(faults):
+        question = _read(question_id, files, stem, faults)
+    return question, sorted(faults)[:MAX_FAULTS]
 
 
 def parse_question(question_id: str, files: Mapping[str, str], stem: str | None = None) -> Question:
     """`files` maps a suffix to its text. Faults name the file as `stem` plus that suffix."""
     question, faults = parse_leniently(question_id, files, stem or question_id)
-    if faults:
+    if faults or question is None:
         raise QuestionError(faults)
     return question

@@ -13,6 +13,8 @@ from quizzer.bank.question import Choosing, Mistake, Option, Part, Slot
 from quizzer.common.errors import suggestion
 from quizzer.common.language import say
 
+MAX_DIRECTIVES = 200
+
 _HEADING = re.compile(r"([A-Za-z_][A-Za-z0-9_]{0,39})\s*[:：]\s*(.*)")
 _POINTS = re.compile(r"[(（]\s?(\d{1,4}(?:\.\d{1,4})?)\s?(?:points?|pts?|marks?|分)\s?[)）]$", re.IGNORECASE)
 _CHOOSE = re.compile(r"(one|all)(?: of (\d\d?))?(,? in order)?")
@@ -42,6 +44,11 @@ def cut_part(section: Section) -> PartText | None:
     points = _POINTS.search(heading[2])
     first = heading[2][: points.start()].rstrip() if points else heading[2]
     lines, directives = split_directives(section.lines, _WORDS)
+    if len(directives) > MAX_DIRECTIVES:
+        message = say(
+            f"a part may have at most {MAX_DIRECTIVES} directives", f"每个小题最多 {MAX_DIRECTIVES} 条指令"
+        )
+        raise fault_at(section.heading.place, message)
     more = joined(lines, section.heading.place)
     # Padded with newlines, so that an insert's line number stays true.
     gap = "\n" * (more.place.line - section.heading.place.line)
@@ -183,6 +190,8 @@ def _check_whole(found: _Found, place: Place) -> None:
                 "本小题没有答案；请添加 `- answer:`、`- formula:`，或 `- right` 与 `- wrong` 选项",
             ),
         )
+    if found.kind != "choice" and found.choosing != Choosing():
+        raise fault_at(place, say("`choose` is only for a part with options", "`choose` 只能用于选择题"))
     if found.kind == "choice" and (found.mistakes or found.computed or found.follow_if):
         raise fault_at(
             place,
@@ -198,9 +207,10 @@ def build_part(
 ) -> Part:
     """`names` are those of the code; `earlier` are the parts before this one."""
     found = _Found()
+    names |= earlier
     for directive in directives:
         with noting(faults):
-            _take(directive, found, names | earlier, text.name)
+            _take(directive, found, names, text.name)
     with noting(faults):
         _check_whole(found, text.prompt.place)
     return Part(

@@ -11,12 +11,19 @@ from typing import Any
 import numpy as np
 
 from quizzer.bank.code import Expression, OverLimit
-from quizzer.bank.faults import QuestionError, fault_at
+from quizzer.bank.faults import Fault, QuestionError, fault_at
+from quizzer.bank.operators import all_true
 from quizzer.bank.question import Part
-from quizzer.bank.run import Run, explain
+from quizzer.bank.run import FAILURES, Run, explain
 from quizzer.bank.values import CodeError, Formula, Scope, as_data, is_number
 from quizzer.common.language import say
-from quizzer.marking import BadKey, Key, clean
+from quizzer.marking import Key, clean
+
+_SURELY_NOT_NOISE = 1e-6
+
+
+class BadTarget(QuestionError):
+    """The marker refuses the key or one of its settings."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +83,7 @@ def _formula_text(value: Any) -> str:
 def _cleaned(data: Any) -> Any:
     if isinstance(data, list):
         return [_cleaned(entry) for entry in data]
-    return data if isinstance(data, int) or clean(data) else 0
+    return data if abs(data) > _SURELY_NOT_NOISE or isinstance(data, int) or clean(data) else 0
 
 
 def scope_value(part: Part, key: Any) -> Any:
@@ -103,7 +110,10 @@ def keyed_target(part: Part, scope: Scope, run: Run, every_mistake: bool) -> Tar
     if answer is None:
         raise fault_at(part.place, say("this part has no answer", "本小题没有答案"))
     key = answer.value(scope, run, convert)
-    with_key = {part.name: scope_value(part, key), **scope}
+    try:
+        with_key = {part.name: scope_value(part, key), **scope}
+    except ValueError as error:
+        raise fault_at(answer.place, say("the rows must have one length", "各行的长度必须相同")) from error
     mistakes = {}
     for mistake in part.mistakes:
         try:
@@ -117,13 +127,13 @@ def keyed_target(part: Part, scope: Scope, run: Run, every_mistake: bool) -> Tar
     target = Target(key, _settings(part, scope, run), mistakes)
     try:
         target.marker  # noqa: B018 (a key that cannot be built must fail now, not when a student answers)
-    except (BadKey, TypeError) as error:
-        raise fault_at(answer.place, explain(error)) from error
+    except FAILURES as error:
+        raise BadTarget([Fault(answer.place, explain(error))]) from error
     return target
 
 
 def _holds(condition: bool | Expression, scope: Scope, run: Run) -> bool:
-    return condition if isinstance(condition, bool) else bool(condition.value(scope, run, np.all))
+    return condition if isinstance(condition, bool) else bool(condition.value(scope, run, all_true))
 
 
 def draw_options(part: Part, scope: Scope, run: Run, rng: Random) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from quizzer.bank.code import Expression, compile_expression
 from quizzer.bank.faults import Fault, Place, fault_at, noting
@@ -10,7 +11,7 @@ from quizzer.common.errors import suggestion
 from quizzer.common.language import say
 
 _INSERT = re.compile(r"@(?:(?P<at>@)|(?P<name>[A-Za-z_][A-Za-z0-9_]*)|\()")
-_BRACKET_OR_STRING = re.compile(r"""[()]|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?""")
+_BRACKET_OR_STRING = re.compile(r"""[()]|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?""")
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class Template:
     place: Place
     pieces: tuple[str | Expression, ...]
 
-    @property
+    @cached_property
     def inserts(self) -> list[Expression]:
         return [piece for piece in self.pieces if isinstance(piece, Expression)]
 
@@ -46,6 +47,8 @@ def _named(name: str, place: Place, names: Names) -> Expression:
 
 
 def compile_template(source: str, place: Place, names: Names, faults: list[Fault]) -> Template:
+    if "@" not in source:
+        return Template(source, place, (source,))
     pieces: list[str | Expression] = []
     position = counted = 0
     here = place

@@ -11,6 +11,11 @@ from quizzer.common.language import say
 MAX_ENTRIES = 10_000
 MAX_DEPTH = 12
 MAX_INTEGER_BITS = 1000
+# NumPy pads every string of a list to the longest, so this also bounds the memory of a list of labels.
+MAX_STRING = 2000
+
+PLAIN_NUMBERS = frozenset([int, float])
+_ATOMS = frozenset([int, float, bool, type(None)])
 
 Scope = dict[str, Any]
 
@@ -82,45 +87,58 @@ def too_large() -> LimitError:
 
 def weigh(value: Any, depth: int = 0) -> int:
     """How many entries the value holds, counting shared ones each time. Refuses one past the limits."""
-    kind = type(value)
-    if kind is float or kind is int:
+    if type(value) in _ATOMS:
         return 1
+    if isinstance(value, str):
+        if len(value) > MAX_STRING:
+            raise LimitError(
+                say(
+                    f"a string may have at most {MAX_STRING:,} characters",
+                    f"字符串最长 {MAX_STRING:,} 个字符",
+                )
+            )
+        return 1 + len(value) // 4
     if depth > MAX_DEPTH:
         raise too_large()
     if isinstance(value, np.ndarray):
-        weight = max((value.size, *value.shape))
-    elif isinstance(value, str):
-        weight = 1 + len(value) // 4
+        # An empty array still has its other axes, and a sum along the empty one would fill them.
+        weight = value.size or math.prod(length or 1 for length in value.shape)
     else:
         weight = 1
         for item in _contents(value):
-            weight += weigh(item, depth + 1)
+            weight += 1 if type(item) in _ATOMS else weigh(item, depth + 1)
             if weight > MAX_ENTRIES + 1:
                 break
     if weight > MAX_ENTRIES + 1:
         raise too_large()
-    return int(weight)
+    return weight
 
 
 def _contents(value: Any) -> Any:
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return value
     if isinstance(value, dict):
         return [*value, *value.values()]
-    if isinstance(value, Joined | Table | Figure | Series):
+    if isinstance(value, (Joined, Table, Figure, Series)):
         return vars(value).values()
     return ()
 
 
 def settle(value: Any) -> Any:
     """NumPy scalars as Python numbers. Refuses a number that is not finite, real and of sane size."""
-    if isinstance(value, np.generic) or (isinstance(value, np.ndarray) and value.ndim == 0):
-        value = value.item()
-    if isinstance(value, complex) or (isinstance(value, float) and not math.isfinite(value)):
-        raise CodeError(say("the result is not a finite real number", "结果不是有限实数"))
-    if isinstance(value, int) and value.bit_length() > MAX_INTEGER_BITS:
-        raise OverflowError
-    return value
+    kind = type(value)
+    if kind is float:
+        if math.isfinite(value):
+            return value
+    elif kind is int:
+        if value.bit_length() > MAX_INTEGER_BITS:
+            raise OverflowError
+        return value
+    elif (kind is np.ndarray and not value.ndim) or isinstance(value, np.generic):
+        return settle(value.item())
+    elif kind is not complex:
+        return value
+    raise CodeError(say("the result is not a finite real number", "结果不是有限实数"))
 
 
 def items_of(value: Any) -> list[Any]:
@@ -133,16 +151,18 @@ def items_of(value: Any) -> list[Any]:
 def as_data(value: Any) -> Any:
     """The value as JSON can hold it."""
     value = settle(value)
+    if type(value) in _ATOMS:
+        return value
     if isinstance(value, np.ndarray):
+        if value.dtype.kind in "biuf" and np.isfinite(value).all():
+            return value.tolist()
         value = value.tolist()
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return [as_data(item) for item in value]
     if isinstance(value, dict) and all(isinstance(name, str) for name in value):
         return {name: as_data(item) for name, item in value.items()}
     if isinstance(value, str):
         return str(value)
-    if value is None or isinstance(value, int | float):
-        return value
     has_fields = ", ".join(field.name for field in fields(value)) if is_dataclass(value) else ""
     raise CodeError(
         say("a number, string or list is needed here", "此处需要数、字符串或列表")
@@ -151,4 +171,4 @@ def as_data(value: Any) -> Any:
 
 
 def is_number(value: object) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)
+    return isinstance(value, (int, float)) and not isinstance(value, bool)

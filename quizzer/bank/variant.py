@@ -1,8 +1,8 @@
 """A question with its numbers: drawing one, and rebuilding one from given values."""
 
 import json
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
 from typing import Any
@@ -10,10 +10,10 @@ from typing import Any
 from quizzer.bank.code import OverLimit, drawn_values, run_drawing, run_given
 from quizzer.bank.faults import Fault, QuestionError, fault_at
 from quizzer.bank.given import checked_given, options_name, restored
-from quizzer.bank.question import Part, Question
+from quizzer.bank.question import Part, Question, Slot
 from quizzer.bank.run import Run
 from quizzer.bank.targets import Target, choice_target, draw_options, keyed_target, scope_value
-from quizzer.bank.values import LimitError, Scope, is_number
+from quizzer.bank.values import PLAIN_NUMBERS, LimitError, Scope, is_number
 from quizzer.common.language import say
 from quizzer.marking import Key
 
@@ -27,6 +27,8 @@ class Variant:
     question: Question
     given: Mapping[str, Any]
     targets: Mapping[str, Target]
+    # The seconds and characters that each piece of prose took, by language. The limits hold for their sum.
+    shown: dict[str, dict[Slot, tuple[float, int]]] = field(default_factory=dict, repr=False)
 
     @cached_property
     def code_scope(self) -> Scope:
@@ -66,18 +68,24 @@ class FailedDraw:
 
 def _flat_numbers(value: Any) -> Iterator[Any]:
     """The value, if it is a number or a list of them, and every such list or number inside it."""
-    if is_number(value):
-        yield value
-    elif isinstance(value, list) and value and not isinstance(value[0], str):
+    if isinstance(value, list) and value and not isinstance(value[0], str):
         yield value
         for entry in value:
-            yield from _flat_numbers(entry)
+            if type(entry) in PLAIN_NUMBERS:
+                yield entry
+            else:
+                yield from _flat_numbers(entry)
+    elif is_number(value):
+        yield value
 
 
-def _check_distinct(part: Part, target: Target, lazy: list[Any]) -> None:
+def _check_distinct(part: Part, target: Target, lazy: list[Any], run: Run) -> None:
     marker = target.marker
+    is_near = _sieve(target)
     for mistake in part.mistakes:
-        if mistake.name in target.mistakes and marker.accepts(target.mistakes[mistake.name]):
+        value = target.mistakes.get(mistake.name)
+        run.check()
+        if value is not None and is_near(value) and marker.accepts(value):
             message = say(
                 f"the mistake `{mistake.name}` cannot be told from the key",
                 f"错误 `{mistake.name}` 与正确答案无法区分",
@@ -85,8 +93,9 @@ def _check_distinct(part: Part, target: Target, lazy: list[Any]) -> None:
             raise Indistinct([Fault(mistake.value.place, message)])
     if part.kind != "number":
         return
-    for answer in _near(target.key, lazy, marker):
-        if marker.accepts(answer) and not _exactly(target, answer):
+    for answer in filter(is_near, lazy):
+        run.check()
+        if answer != target.key and marker.accepts(answer) and not _exactly(target, answer):
             message = say(
                 f"the lazy answer {answer} would score; tighten the tolerance",
                 f"不经计算的答案 {answer} 也能得分；请收紧容差",
@@ -94,12 +103,16 @@ def _check_distinct(part: Part, target: Target, lazy: list[Any]) -> None:
             raise Indistinct([Fault(part.place, message)])
 
 
-def _near(key: Any, lazy: list[Any], marker: Key) -> list[Any]:
-    """A quick sieve in doubles, since most lazy answers are nowhere near the key."""
+def _sieve(target: Target) -> Callable[[Any], bool]:
+    """A quick test in doubles that passes all that could score. Most answers are nowhere near the key."""
+    key = target.key
     if isinstance(key, list):
-        return [answer for answer in lazy if isinstance(answer, list) and len(answer) == len(key)]
-    reach = 1.01 * float(marker.margin)
-    return [answer for answer in lazy if is_number(answer) and 0 < abs(answer - key) <= reach]
+        return lambda answer: isinstance(answer, list) and len(answer) == len(key)
+    if not is_number(key) or target.settings.get("up_to_sign"):
+        return lambda answer: True
+    # The marker cleans both sides, to 12 figures and of noise around 0.
+    reach = 1.01 * float(target.marker.margin) + 1e-10 * (1 + abs(key))
+    return lambda answer: not isinstance(answer, list) and abs(answer - key) <= reach
 
 
 def _exactly(target: Target, answer: Any) -> bool:
@@ -125,7 +138,7 @@ def _complete(question: Question, code_scope: Scope, rng: Random, run: Run) -> V
             target = choice_target(part, shown, scope, run)
         else:
             target = keyed_target(part, scope, run, every_mistake=True)
-            run.timed(_check_distinct, part, target, lazy)
+            _check_distinct(part, target, lazy, run)
             lazy += _flat_numbers(target.key)
         targets[part.name] = target
         scope[part.name] = scope_value(part, target.key)
@@ -139,6 +152,7 @@ def try_draw(question: Question, rng: Random, run: Run) -> Variant | FailedDraw:
     """One draw, with no second try."""
     scope: Scope = {}
     try:
+        run.check()
         run_drawing(question.program, scope, run, rng)
         return _complete(question, scope, rng, run)
     except LimitError as error:
@@ -147,23 +161,33 @@ def try_draw(question: Question, rng: Random, run: Run) -> Variant | FailedDraw:
         return FailedDraw(error.with_traceback(None), question, scope)
 
 
+def attempts(question: Question, rng: Random) -> Iterator[Variant | FailedDraw]:
+    """The draws that fail, and then the first that does not, unless a limit comes first."""
+    run = Run()
+    for _ in range(MAX_REDRAWS):
+        outcome = try_draw(question, rng, run)
+        yield outcome
+        if isinstance(outcome, Variant) or isinstance(outcome.error, OverLimit):
+            return
+
+
 def draw(question: Question, rng: Random) -> Variant:
     """A variant that is defined, and in which no mistake or lazy answer scores."""
-    run = Run()
     failures: list[FailedDraw] = []
-    while len(failures) < MAX_REDRAWS:
-        outcome = try_draw(question, rng, run)
+    for outcome in attempts(question, rng):
         if isinstance(outcome, Variant):
             return outcome
         failures.append(outcome)
-        if isinstance(outcome.error, OverLimit):
-            break
-    raise _undrawable(failures)
+    raise _undrawable(telling_failure(failures))
 
 
-def _undrawable(failures: list[FailedDraw]) -> QuestionError:
+def telling_failure(failures: list[FailedDraw]) -> FailedDraw:
+    """The one that best explains why none succeeded."""
     # The budget may run out on a harmless line, and a `require` may hide a later fault that always strikes.
-    telling = max(failures[:-1] or failures, key=lambda failure: failure.error.faults[0].place)
+    return max(failures[:-1] or failures, key=lambda failure: failure.error.faults[0].place)
+
+
+def _undrawable(telling: FailedDraw) -> QuestionError:
     fault = telling.error.faults[0]
     values = json.dumps(telling.given, ensure_ascii=False)[:300]
     return fault_at(
