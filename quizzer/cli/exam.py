@@ -1,12 +1,17 @@
-"""quizzer exam. `quizzer exam NAME` is the command NAME of a module `quizzer.cli.exam_*`, loaded on demand."""
+"""quizzer exam. Its commands are in the modules `quizzer.cli.exam_*`, loaded on demand."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from quizzer.cli import shell
 from quizzer.common.errors import suggestion
 from quizzer.common.language import say
+
+if TYPE_CHECKING:
+    from quizzer.exams.exam import Exam
+    from quizzer_db.database import Database
 
 # The module and summary of each, in the order of an exam's life.
 _COMMANDS = {
@@ -21,12 +26,24 @@ _COMMANDS = {
     "override": ("review", "Set a mark, with a reason", "人工改分并注明理由"),
     "choose": ("review", "Pick which of a student's submissions counts", "指定某位学生以哪次提交为准"),
     "regrade": ("regrade", "Apply a corrected key, or drop a question", "按更正后的答案重新评分，或作废某题"),
+    "source": ("regrade", "Print a question as the exam stores it", "输出考试中保存的题目源文件"),
     "stats": ("stats", "Show how the class and each question did", "统计全班成绩和各题表现"),
     "release": ("review", "Let students see their marks", "向学生公布成绩"),
     "feedback": ("feedback", "Write a feedback sheet for each student", "为每位学生生成反馈单"),
     "gradebook": ("gradebook", "Write the marks for a spreadsheet, Canvas or Moodle", "导出成绩册"),
     "export": ("export", "Write the questions for Moodle or Canvas", "把试题导出到 Moodle 或 Canvas"),
 }
+
+
+def open_exam(name: str) -> tuple["Database", "Exam"]:
+    """For each command that reads an exam's marks."""
+    from quizzer.exams.exam import find_exam
+    from quizzer.exams.sitting import collect_overdue
+
+    db = shell.current_store()
+    collect_overdue(db, shell.now())
+    with db.read() as connection:
+        return db, find_exam(connection, name)
 
 
 class _Exam(click.Group):

@@ -66,6 +66,11 @@ class Exam:
         return self.released_at is not None
 
     @property
+    def in_bank(self) -> dict[str, str]:
+        """The hash that each question had in the bank when it was last issued or regraded."""
+        return {**self.sources, **{one.question: one.in_bank for one in self.regrades}}
+
+    @property
     def dropped(self) -> dict[str, Regrade]:
         """The regrade by which each question is now dropped or credited to all."""
         latest = {one.question: one for one in self.regrades if one.action != "correct"}

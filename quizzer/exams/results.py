@@ -144,7 +144,7 @@ def sitting_result(connection: Connection, exam: Exam, sitting: Sitting) -> Resu
 
 
 def iter_results(connection: Connection, exam: Exam) -> Iterator[Result]:
-    """One for each student on the roster, in order of id. Keep only what you need: a class's worth is large."""
+    """One for each student on the roster, in order of id. A whole class's are too large to keep."""
     sittings = {sitting.student.id: sitting for sitting in exam_sittings(connection, exam)}
     for students in in_batches(load_roster(connection)):
         seated = [sittings[student.id] for student in students if student.id in sittings]
@@ -177,9 +177,15 @@ def keyed_papers(connection: Connection, sittings: Sequence[Sitting]) -> Iterato
         yield from zip(batch, corrected, strict=True)
 
 
+def _full_marks(variant: Variant) -> dict[str, str]:
+    # After a regrade, a part that takes one letter may have two right options.
+    one_letter = {part.name for part in variant.question.parts if part.options and not part.choosing.many}
+    return {name: key[0] if name in one_letter else key for name, key in variant.full_marks.items()}
+
+
 def key_submission(paper: Paper) -> dict[str, Any]:
     """A submission that earns full marks."""
-    keys = [(item.number, item.variant.full_marks) for item in paper.items]
+    keys = [(item.number, _full_marks(item.variant)) for item in paper.items]
     answers = [
         {"item": number, "answer": key if len(key) > 1 else next(iter(key.values()))} for number, key in keys
     ]

@@ -1,9 +1,11 @@
 """Grading submissions: each entry matched to its variant, marked, and recorded once."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from fractions import Fraction
+from functools import cached_property
+from string import ascii_lowercase
 from typing import Any
 
 from sqlalchemy import Connection
@@ -17,23 +19,43 @@ from quizzer.grading.judge import mark_answers
 from quizzer.grading.marks import Marks
 from quizzer.grading.papers import Item, Paper
 from quizzer.grading.record import Attempt, own_numbers_attempt, paper_attempt, record_attempts
-from quizzer.grading.submissions import Entry, Problem, Submission
+from quizzer.grading.submissions import Entry, Problem, Submission, id_core
 
 
 @dataclass(frozen=True)
 class GradedItem:
     attempt: Attempt
     points: Fraction
-    attempt_id: int | None = None  # Set once it is recorded; a blank item never is.
+    attempt_id: int | None = None  # Set once it is recorded, which a blank one is only in an exam.
     is_new: bool = False
+    overrides: Mapping[str, str] = field(default_factory=dict)  # Why a person set a part's score.
 
     @property
     def marks(self) -> Marks:
         return self.attempt.marks
 
-    @property
+    @cached_property
+    def scale(self) -> Fraction:
+        """From the question's own points to the paper's."""
+        return self.points / self.marks.max_score
+
+    @cached_property
     def score(self) -> Fraction:
-        return self.marks.share * self.points
+        return self.marks.score * self.scale
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Where a submission to an exam stands among its student's."""
+
+    exam: str
+    number: int
+    counted: int  # The number of the one that counts.
+    is_new: bool
+
+    @property
+    def counts(self) -> bool:
+        return self.number == self.counted
 
 
 @dataclass(frozen=True)
@@ -41,6 +63,15 @@ class Graded:
     student: str
     paper: Paper | None
     items: tuple[GradedItem, ...]
+    standing: Standing | None = None  # Set once an exam paper is recorded.
+
+    @property
+    def is_exam(self) -> bool:
+        return self.paper is not None and self.paper.kind == "exam"
+
+    @property
+    def is_new(self) -> bool:
+        return self.standing.is_new if self.standing else any(item.is_new for item in self.items)
 
     @property
     def score(self) -> Fraction:
@@ -68,10 +99,24 @@ def typed_text(value: Any, part: Part) -> str:
     return ", ".join(entries) if part.kind == "choice" else f"[{', '.join(entries)}]"
 
 
+def _by_part(cells: Mapping[str, str], names: list[str]) -> Any:
+    """A spreadsheet's cells for one item. Labels are part names, or positions as 1, 2 or a, b."""
+    letters = {label.lower() for label in cells}
+    lettered = letters == set(ascii_lowercase[: len(cells)]) and not letters <= set(map(str.lower, names))
+    places = {str(place + 1): name for place, name in enumerate(names)}
+    if lettered:
+        places.update(zip(ascii_lowercase, names, strict=False))
+    filled = [(label, text) for label, text in cells.items() if text]
+    if len(filled) == 1 and filled[0][0] == "":
+        return filled[0][1]
+    by_part = {places.get(label.lower(), label): text for label, text in filled}
+    return by_part if len(by_part) == len(filled) else dict(filled)
+
+
 def typed_answers(question: Question, entry: Entry, problems: list[Problem]) -> dict[str, str]:
     """The entry's text by part name. A part that is at fault is left out, and the others still count."""
     names = [part.name for part in question.parts]
-    answer = entry.answer
+    answer = _by_part(entry.answer, names) if entry.by_column else entry.answer
     if not isinstance(answer, dict):
         if len(names) > 1 and answer not in (None, ""):
             shape = "{" + ", ".join(f'"{name}": ""' for name in names) + "}"
@@ -168,6 +213,18 @@ def paper_answers(paper: Paper, submission: Submission, problems: list[Problem])
     return answers
 
 
+def _check_whole(paper: Paper, submission: Submission, problems: list[Problem]) -> None:
+    """A spreadsheet without an item's column is more often a slip than a class that left it blank."""
+    headed = {entry.item for entry in submission.entries}
+    if missing := ", ".join(str(item.number) for item in paper.items if item.number not in headed):
+        message = say(
+            f"There is no column for item {missing}, so it is marked blank.",
+            f"第 {missing} 题没有对应的列，按未作答处理。",
+        )
+        if (problem := Problem(replace(submission.where, line=1), message)) not in problems[:100]:
+            problems.append(problem)
+
+
 def mark_paper(paper: Paper, student: str, answers: Mapping[int, Mapping[str, str]]) -> Graded:
     """Every item of the paper, from its stored variant. One that is missing is blank."""
     marked = ((item, mark_answers(item.variant, answers.get(item.number, {}))) for item in paper.items)
@@ -178,7 +235,7 @@ def mark_paper(paper: Paper, student: str, answers: Mapping[int, Mapping[str, st
 def _owner(paper: Paper, student: str) -> str:
     """Whose work this is. A worksheet made for nobody in particular may be handed in by anyone."""
     if LOCAL_STUDENT not in (paper.student, student) and student != paper.student:
-        alike = student.lstrip("0").casefold() == paper.student.lstrip("0").casefold()
+        alike = id_core(student) == id_core(paper.student)
         raise UserError(
             say(
                 f"Paper {paper.id} belongs to another student than {student}.",
@@ -206,7 +263,19 @@ def grade_submission(
                     f"此处没有试卷 {submission.paper}。请在发出该试卷的地方批改。",
                 )
             )
-        return mark_paper(paper, _owner(paper, student), paper_answers(paper, submission, problems))
+        owner, before = _owner(paper, student), len(problems)
+        graded = mark_paper(paper, owner, paper_answers(paper, submission, problems))
+        at_fault = submission.refused or len(problems) > before
+        if graded.is_exam and at_fault and all(item.marks.is_blank for item in graded.items):
+            raise UserError(
+                say(
+                    "No answer in this submission could be read, so it was not recorded.",
+                    "这份答卷中没有可读取的作答，因此未予记录。",
+                )
+            )
+        if submission.from_sheet:
+            _check_whole(paper, submission, problems)
+        return graded
     except UserError as error:
         problems.append(Problem(submission.where, str(error)))
         return None

@@ -54,6 +54,7 @@ class Entry:
     item: int | None = None
     question: str | None = None
     given: Mapping[str, Any] | None = None
+    by_column: bool = False  # Whether the answer's parts are labelled by a spreadsheet's headings.
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,12 @@ class Submission:
     student: str | None
     paper: str | None
     entries: list[Entry] = field(default_factory=list)
+    refused: int = 0  # How many entries could not be read.
+    from_sheet: bool = False
+
+    @property
+    def lacks_paper(self) -> bool:
+        return self.paper is None and not any(entry.question for entry in self.entries)
 
 
 def _plain(value: Any, number: Any, depth: int = 0) -> Any:
@@ -152,14 +159,14 @@ def _submission(value: Any, where: Where, problems: list[Problem]) -> Submission
     if not isinstance(answers, list):
         raise UserError(say("`answers` must be a list of entries.", "`answers` 必须是由各题作答组成的列表。"))
     student, paper = (identifier(fields.get(name), name) for name in ("student", "paper"))
-    submission = Submission(where, student, paper and paper.upper())
+    entries = []
     for index, entry in enumerate(answers):
         here = Where(where.file, (*where.path, "answers", index))
         try:
-            submission.entries.append(_entry(entry, here))
+            entries.append(_entry(entry, here))
         except UserError as error:
             problems.append(Problem(here, str(error)))
-    return submission
+    return Submission(where, student, paper and paper.upper(), entries, len(answers) - len(entries))
 
 
 def read_submissions(text: str, file: str, problems: list[Problem]) -> list[Submission]:

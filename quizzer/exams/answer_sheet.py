@@ -1,0 +1,194 @@
+"""A spreadsheet of answers, a row a student: reading one, and writing one to fill in."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from quizzer.common.errors import UserError
+from quizzer.common.language import say
+from quizzer.exams.exam import Exam, exam_questions, exam_sittings
+from quizzer.exams.headings import HEADER_WITHIN, cell, columns_by_role, role_of, student_id
+from quizzer.exams.results import items_of
+from quizzer.exams.sheets import DateCell, Sheet, folded, read_sheets
+from quizzer.grading.submissions import Entry, Problem, Submission, Where, identifier
+
+# As in 3, Q3, 第3题, 3.w1, 3 [w1], 3#2, 3.2, 3b or 3(b). A form may add the question's text.
+_COLUMN = re.compile(
+    r"(?:q(?:uestion)?|item|answer|response|第|题目?)?[ _#.]?([0-9]{1,3})\s?题?"
+    r"(?:\s?[._#(\[-]?(\w{1,40})[)\]]?)?(?:[.:、]|(?::|\.\s|、|\s-\s).+)?",
+    re.IGNORECASE | re.DOTALL,
+)
+_BESIDE_THE_POINT = re.compile(
+    r"time|date|note|comment|remark|score|total|^no$|^$|时间|日期|备注|序号|总分|来源|来自|院系|专业"
+)
+_MONTH = "(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*"
+_YEAR = r"(?:19|20)\d\d"
+# What is left of a date once it has been saved as CSV.
+_DATE = re.compile(
+    rf"(?:\d\d?[-. ]+{_MONTH}(?:[- ]\d{{2,4}})?|{_MONTH}[- ]\d{{1,4}}|(?:\d+年)?\d\d?月(?:\d\d?日)?"
+    rf"|\d\d?([-/.])\d\d?\1{_YEAR}|{_YEAR}([-/.])\d\d?\2\d\d?)(?:[ T][\d:]+)?",
+    re.IGNORECASE,
+)
+_LEFT_BLANK = ("-", "–", "—", "/")
+
+
+@dataclass(frozen=True)
+class _Layout:
+    header: list[str]
+    student: int | None
+    paper: int | None
+    answers: dict[int, dict[str, int]]  # The column by item and part label.
+
+
+def _item_and_label(heading: str) -> tuple[int, str] | None:
+    match = _COLUMN.fullmatch(unicodedata.normalize("NFKC", heading[:500]))
+    return (int(match[1]), match[2] or "") if match and not isinstance(heading, DateCell) else None
+
+
+def _layout(header: list[str]) -> _Layout | None:
+    roles = columns_by_role(header)
+    ids = roles.get("id") or roles.get("student") or []
+    if len(ids) > 1:  # Forms number their responses in a column ID.
+        ids = [place for place in ids if folded(header[place]) != "id"]
+    places = [(place, found) for place, heading in enumerate(header) if (found := _item_and_label(heading))]
+    if not places or not (ids or "paper" in roles):
+        return None
+    answers: dict[int, dict[str, int]] = {}
+    repeated = [
+        place
+        for place, (item, label) in places
+        if answers.setdefault(item, {}).setdefault(label, place) != place
+    ]
+    for place in (*repeated, *ids[1:], *roles.get("paper", [])[1:]):
+        raise UserError(
+            say(
+                f"The column `{header[place][:60]}` repeats an earlier one. Keep one.",
+                f"`{header[place][:60]}` 列与前面的列重复，请只保留一列。",
+            )
+        )
+    return _Layout(header, ids[0] if ids else None, roles.get("paper", [None])[0], answers)
+
+
+def _unread_columns(layout: _Layout, rows: list[tuple[int, list[str]]]) -> list[str]:
+    used = {place for parts in layout.answers.values() for place in parts.values()}
+    return [
+        heading[:60]
+        for place, heading in enumerate(layout.header)
+        if place not in used and not role_of(heading) and not _BESIDE_THE_POINT.search(folded(heading))
+        if any(cell(row, place) for _, row in rows)
+    ]
+
+
+def _typed(text: str, heading: str, where: Where, problems: list[Problem]) -> str:
+    if isinstance(text, DateCell) or _DATE.fullmatch(text):
+        message = say(
+            f"Column {heading} holds the date {text}, as a spreadsheet makes of 3/4. It is marked unreadable."
+            " Format the cell as text, type it again and grade again.",
+            f"{heading} 列是日期 {text}（电子表格会把 3/4 变成日期），已按无法识别处理。"
+            "请把单元格设为文本格式，重新录入后再批改。",
+        )
+        problems.append(Problem(where, message))
+        return f"date? {text}"  # Bare, it could be read as arithmetic.
+    return "" if text in _LEFT_BLANK else text
+
+
+def _submission(row: list[str], layout: _Layout, where: Where, problems: list[Problem]) -> Submission:
+    student, paper = student_id(cell(row, layout.student)), identifier(cell(row, layout.paper), "paper")
+    if not (student or paper):
+        raise UserError(say("This row names no student or paper.", "这一行没有学号或试卷号。"))
+    if len(row) > len(layout.header):
+        raise UserError(
+            say(
+                "This row has more cells than the header. In CSV, quote any answer with a comma.",
+                "这一行的单元格比表头多。CSV 中含逗号的答案须加引号。",
+            )
+        )
+    entries = [
+        Entry(
+            where,
+            {
+                label: _typed(cell(row, at), layout.header[at][:60], where, problems)
+                for label, at in parts.items()
+            },
+            item,
+            by_column=True,
+        )
+        for item, parts in layout.answers.items()
+    ]
+    return Submission(where, student, paper and paper.upper(), entries, from_sheet=True)
+
+
+def _sheet_submissions(
+    sheet: Sheet, file: str, problems: list[Problem], blank: list[str]
+) -> Iterator[Submission]:
+    layouts = ((place, _layout(row)) for place, (_, row) in enumerate(sheet.rows[:HEADER_WITHIN]))
+    start, layout = next(((place, layout) for place, layout in layouts if layout), (0, None))
+    if layout is None:
+        return
+    rows = sheet.rows[start + 1 :]
+    if unread := ", ".join(f"`{heading}`" for heading in _unread_columns(layout, rows)):
+        message = say(
+            f"Not read: {unread}. Head an answer column like `3` or `3.w1`.",
+            f"以下列未读取：{unread}。答案列的表头应形如 `3` 或 `3.w1`。",
+        )
+        problems.append(Problem(Where(file, line=sheet.rows[start][0]), message))
+    places = [place for parts in layout.answers.values() for place in parts.values()]
+    for number, row in rows:
+        where = Where(file, line=number)
+        try:
+            if not any(cell(row, place) for place in places):
+                blank += filter(None, [cell(row, layout.student) or cell(row, layout.paper)])
+            elif row != layout.header:
+                yield _submission(row, layout, where, problems)
+        except UserError as error:
+            problems.append(Problem(where, str(error)))
+
+
+def read_answer_sheets(data: bytes, file: str, problems: list[Problem], notes: list[str]) -> list[Submission]:
+    """A row with nothing in it is no submission, since a template has one for every student."""
+    sheets, before = read_sheets(data, file), len(problems)
+    submissions: list[Submission] = []
+    blank: list[str] = []
+    for sheet in sheets:
+        name = f"{file} [{sheet.name}]" if len(sheets) > 1 else file
+        submissions += _sheet_submissions(sheet, name, problems, blank)
+    if blank:
+        listing = ", ".join(blank[:10]) + (", …" if len(blank) > 10 else "")
+        notes.append(
+            say(
+                f"{file}: empty rows are not submissions ({listing}). For a blank paper,"
+                " type - in any answer.",
+                f"{file}：空行不算提交（{listing}）。如为白卷，请在任一答案格中填 -。",
+            )
+        )
+    if not submissions and len(problems) == before:
+        raise UserError(
+            say(
+                "No answers were found. The header needs a `student` column and columns like `1` or"
+                " `2.w1`; `quizzer exam template NAME` writes one.",
+                "没有找到答案。表头须有 `学号` 列和形如 `1`、`2.w1` 的列；"
+                "可用 `quizzer exam template NAME` 生成模板。",
+            )
+        )
+    return submissions
+
+
+def template_rows(connection: Connection, exam: Exam) -> list[list[str]]:
+    """A header, and a row for each paper. Where papers differ in their parts, the columns go by position."""
+    sittings, questions = exam_sittings(connection, exam), exam_questions(connection, exam)
+    shapes: dict[int, set[tuple[str, ...]]] = {}
+    for rows in items_of(connection, [sitting.paper for sitting in sittings]).values():
+        for row in rows:
+            shapes.setdefault(row.item, set()).add(tuple(part.name for part in questions[row.question].parts))
+    header = [say("student", "学号"), say("name", "姓名"), say("paper", "试卷")]
+    for item, names in shapes.items():
+        most = max(map(len, names))
+        labels = (
+            [f".{name}" for name in min(names)] if len(names) == 1 else [f"#{n + 1}" for n in range(most)]
+        )
+        header += [f"{item}{label if most > 1 else ''}" for label in labels]
+    empty = [""] * (len(header) - 3)
+    return [header, *([one.student.id, one.student.name, one.paper, *empty] for one in sittings)]
