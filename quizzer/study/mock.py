@@ -10,7 +10,7 @@ from random import Random
 
 from sqlalchemy import Connection
 
-from quizzer.bank import Bank, Variant
+from quizzer.bank import Bank, Variant, draw
 from quizzer.common.errors import UserError
 from quizzer.common.language import current_language, say
 from quizzer.grading.grade import Graded, mark_paper, record_graded
@@ -18,7 +18,7 @@ from quizzer.grading.judge import mark_answers
 from quizzer.grading.marks import PartMark
 from quizzer.grading.papers import Item, Paper, load_papers, new_paper, store_papers
 from quizzer.study.planning import current_plan, exam_ids
-from quizzer.study.worksheet import draw_worksheet
+from quizzer.study.worksheet import Drawing, draw_worksheet
 from quizzer_db import study as tables
 from quizzer_db.database import Database
 
@@ -64,11 +64,18 @@ class Setting:
 
 
 def start_mock(
-    db: Database, bank: Bank, student: str, setting: Setting, rng: Random, now: datetime, problems: list[str]
+    db: Database,
+    bank: Bank,
+    student: str,
+    setting: Setting,
+    rng: Random,
+    now: datetime,
+    problems: list[str],
+    drawing: Drawing = draw,
 ) -> Mock:
     """Faulty questions are passed over, and added to `problems`."""
     ids = setting.ids or exam_ids(bank, current_plan(db, student, now))
-    variants, minutes = _draw(bank, ids, setting, rng, problems)
+    variants, minutes = _draw(bank, ids, setting, rng, problems, drawing)
     paper = new_paper("mock", student, current_language(), [(variant, POINTS) for variant in variants], now)
     mock = Mock(paper, now + timedelta(minutes=minutes), None, {})
     with db.write() as connection:
@@ -78,7 +85,7 @@ def start_mock(
 
 
 def _draw(
-    bank: Bank, ids: Sequence[str], setting: Setting, rng: Random, problems: list[str]
+    bank: Bank, ids: Sequence[str], setting: Setting, rng: Random, problems: list[str], drawing: Drawing
 ) -> tuple[list[Variant], int]:
     minutes = USUAL_MINUTES if setting.minutes is None else setting.minutes
     count = min(len(ids), minutes, MOST_QUESTIONS) if setting.count is None else setting.count
@@ -89,7 +96,7 @@ def _draw(
                 f"模拟考试的时长须为 1 到 {MOST_MINUTES} 分钟，题数须为 1 到 {MOST_QUESTIONS} 道。",
             )
         )
-    variants = draw_worksheet(bank, ids, count, rng, setting.without, problems)
+    variants = draw_worksheet(bank, ids, count, rng, setting.without, problems, drawing)
     if setting.count is None:
         variants = list({variant.question.id: variant for variant in variants}.values())
         elapsed = accumulate(variant.question.minutes for variant in variants)

@@ -1,15 +1,17 @@
 """A worksheet: questions to work on away from the terminal, and the file to answer them in."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle, islice, zip_longest
 from random import Random
 
-from quizzer.bank import Bank, Variant, draw, topic_of
+from quizzer.bank import Bank, Question, Variant, draw, topic_of
 from quizzer.common.errors import UserError
 from quizzer.common.language import say
 from quizzer.grading.papers import Paper
 from quizzer.render.question import paragraphs, points_text, title, whole_text
+
+Drawing = Callable[[Question, Random], Variant]
 
 
 def _across_topics(ids: Sequence[str], rng: Random) -> list[str]:
@@ -20,7 +22,7 @@ def _across_topics(ids: Sequence[str], rng: Random) -> list[str]:
 
 
 def _variants(
-    bank: Bank, ids: list[str], rng: Random, without: frozenset[str], problems: list[str]
+    bank: Bank, ids: list[str], rng: Random, without: frozenset[str], problems: list[str], drawing: Drawing
 ) -> Iterator[Variant]:
     unusable: set[str] = set()
     for question_id in cycle(ids):
@@ -33,7 +35,7 @@ def _variants(
             if question.exam_only or question.tags & without:
                 unusable.add(question_id)
                 continue
-            variant = draw(question, rng)
+            variant = drawing(question, rng)
             whole_text(variant)  # Text that cannot be shown must fail before the paper is stored.
         except UserError as error:
             unusable.add(question_id)
@@ -43,10 +45,16 @@ def _variants(
 
 
 def draw_worksheet(
-    bank: Bank, ids: Sequence[str], count: int, rng: Random, without: frozenset[str], problems: list[str]
+    bank: Bank,
+    ids: Sequence[str],
+    count: int,
+    rng: Random,
+    without: frozenset[str],
+    problems: list[str],
+    drawing: Drawing = draw,
 ) -> list[Variant]:
     """Spread over the topics, with no question twice before all have come once."""
-    variants = list(islice(_variants(bank, _across_topics(ids, rng), rng, without, problems), count))
+    variants = list(islice(_variants(bank, _across_topics(ids, rng), rng, without, problems, drawing), count))
     if not variants:
         raise UserError("\n".join([*problems, say("No question is left to ask.", "没有可出的题目。")]))
     return variants

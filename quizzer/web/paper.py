@@ -1,0 +1,77 @@
+"""What the pages of an exam and of a mock share: a whole paper whose answers are saved as they are typed."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Annotated
+
+from fastapi import Response
+from pydantic import BaseModel, Field
+
+from quizzer.bank import Part, Variant
+from quizzer.exams.sitting import Draft
+from quizzer.grading.papers import Paper
+from quizzer.web.access import Visit, not_found
+from quizzer.web.answers import Reading, Typed, reading
+from quizzer.web.pages import page
+
+_YEAR_2200 = 7_258_118_400_000
+
+
+class Save(BaseModel):
+    """Parts go by their place, since a name such as `recall` could be a hint."""
+
+    item: Annotated[int, Field(ge=1, le=10_000)]
+    part: Annotated[int, Field(ge=0)]
+    typed: Typed
+    stamp: Annotated[int, Field(ge=0, le=_YEAR_2200)]
+
+
+class Timing(BaseModel):
+    now: int
+    deadline: int | None
+
+
+class Saved(Timing):
+    """What the database now holds for the part."""
+
+    typed: str
+    stamp: int
+    reading: Reading
+
+
+def milliseconds(moment: datetime) -> int:
+    return int(moment.timestamp() * 1000)
+
+
+def timing(visit: Visit, deadline: datetime | None) -> Timing:
+    return Timing(now=milliseconds(visit.site.clock()), deadline=milliseconds(deadline) if deadline else None)
+
+
+def part_at(variant: Variant | None, place: int) -> tuple[Variant, Part]:
+    if variant is None or place >= len(variant.question.parts):
+        raise not_found()
+    return variant, variant.question.parts[place]
+
+
+def saved(visit: Visit, variant: Variant, draft: Draft, deadline: datetime | None) -> Saved:
+    read = reading(variant, variant.question.part(draft.part), draft.typed)
+    return Saved(**vars(timing(visit, deadline)), typed=draft.typed, stamp=draft.stamp, reading=read)
+
+
+def paper_page(
+    visit: Visit,
+    title: str,
+    paper: Paper,
+    answers: Mapping[int, Mapping[str, str]],
+    deadline: datetime | None,
+    last_stamp: int = 0,
+) -> Response:
+    return page(
+        visit.request,
+        "paper",
+        title=title,
+        paper=paper,
+        answers=answers,
+        timing=timing(visit, deadline),
+        last_stamp=last_stamp,
+    )

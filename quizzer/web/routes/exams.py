@@ -1,0 +1,85 @@
+"""A student's exams: starting, saving, handing in, and the marks once they are released."""
+
+from fastapi import APIRouter, Response
+
+from quizzer.exams import sitting
+from quizzer.exams.embargo import embargo_on
+from quizzer.exams.exam import find_exam, paper_sittings
+from quizzer.exams.results import Result, sitting_result
+from quizzer.grading.papers import load_papers, load_variants
+from quizzer.web.access import SignedIn, Visit, not_found
+from quizzer.web.pages import page, redirect
+from quizzer.web.paper import Save, Saved, Timing, paper_page, part_at, saved, timing
+from quizzer_db import sittings as tables
+
+router = APIRouter()
+
+
+def own_standing(visit: Visit, paper: str) -> sitting.Standing:
+    for standing in sitting.current_standings(visit.site.db, visit.student, visit.now):
+        if standing.paper == paper:
+            return standing
+    raise not_found()
+
+
+def released_result(visit: Visit, standing: sitting.Standing) -> Result | None:
+    """None before release. It is withheld while it could give away another exam of theirs."""
+    if not standing.may_see_marks:
+        return None
+    with visit.site.db.read() as connection:
+        embargo = embargo_on(connection, visit.student, visit.now)
+        embargo.check_not_sitting()
+        place = paper_sittings(connection, [standing.paper])[standing.paper]
+        result = sitting_result(connection, find_exam(connection, standing.exam), place)
+    for item in result.items:
+        embargo.check(item.variant.question)
+    return result
+
+
+@router.get("/exams")
+def exams(visit: SignedIn) -> Response:
+    standings = sitting.current_standings(visit.site.db, visit.student, visit.now)
+    return page(visit.request, "exams", standings=standings, now=visit.now)
+
+
+@router.get("/exams/{paper}")
+def exam(visit: SignedIn, paper: str) -> Response:
+    standing = own_standing(visit, paper)
+    if not standing.is_running:
+        result = released_result(visit, standing)
+        return page(visit.request, "exam", standing=standing, now=visit.now, result=result)
+    with visit.site.db.read() as connection:
+        issued, drafts = load_papers(connection, [paper])[paper], sitting.saved_drafts(connection, paper)
+    last_stamp = max((draft.stamp for draft in drafts), default=0)
+    title = standing.title or standing.exam
+    return paper_page(visit, title, issued, sitting.as_answers(drafts), standing.deadline, last_stamp)
+
+
+@router.post("/exams/{paper}/start")
+def start(visit: SignedIn, paper: str) -> Response:
+    sitting.start(visit.site.db, own_standing(visit, paper).paper, visit.now)
+    return redirect(f"/exams/{paper}")
+
+
+@router.post("/exams/{paper}/answers")
+def save(visit: SignedIn, paper: str, sent: Save) -> Saved:
+    standing = own_standing(visit, paper)
+    sitting.check_sitting(standing, visit.now)  # First, or a 404 would tell the paper's shape in advance.
+    with visit.site.db.read() as connection:
+        found = load_variants(connection, tables.item_variants(connection, paper, sent.item))
+    variant, part = part_at(next(iter(found.values()), None), sent.part)
+    draft = sitting.Draft(sent.item, part.name, sent.typed, sent.stamp)
+    return saved(visit, variant, sitting.save(visit.site.db, paper, draft, visit.now), standing.deadline)
+
+
+@router.get("/exams/{paper}/clock")
+def clock(visit: SignedIn, paper: str) -> Timing:
+    standing = own_standing(visit, paper)
+    sitting.check_sitting(standing, visit.now)
+    return timing(visit, standing.deadline)
+
+
+@router.post("/exams/{paper}/hand-in")
+def hand_in(visit: SignedIn, paper: str) -> Response:
+    sitting.hand_in(visit.site.db, own_standing(visit, paper).paper, visit.now)
+    return redirect(f"/exams/{paper}")
