@@ -23,16 +23,21 @@ EXTRA_QUESTIONS = 2000
 
 
 def answers_file(path, count):
-    """That many distinct attempts at the bundled numeric questions, each with one part wrong."""
+    """That many distinct attempts at the bundled one-part numeric questions."""
     bank, rng = Bank([ROOT / "questions"]), Random(0)
-    numeric = [question for question in bank.questions(bank.ids, []) if question.kinds == ["number"]]
+    numeric = [
+        question
+        for question in bank.questions(bank.ids, [])
+        if [part.kind for part in question.parts] == ["number"]
+    ]
     variants = [draw(question, rng) for question in numeric]
+    variants = [
+        one for one in variants if all(target.marker.kind == "number" for target in one.targets.values())
+    ]
     entries = []
     for number in range(count):
         variant = variants[number % len(variants)]
-        last = variant.question.parts[-1].name
-        answer = variant.full_marks | {last: f"{variant.full_marks[last]}*{number + 2}"}
-        entries.append({"question": variant.question.id, "given": variant.given, "answer": answer})
+        entries.append({"question": variant.question.id, "given": variant.given, "answer": number})
     path.write_text(json.dumps({"answers": entries}, separators=(",", ":")), encoding="utf-8")
     return path
 

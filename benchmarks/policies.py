@@ -15,7 +15,7 @@ from quizzer.common.markdown import table
 from quizzer.study.learner import Learner
 from quizzer.study.needs import lay_out
 from quizzer.study.plan import Plan
-from quizzer.study.policy import OFFERS_KEPT, Offer, Situation, choose
+from quizzer.study.policy import OFFERS_KEPT, Offer, Situation, choose, per_minute
 
 START = datetime(2027, 1, 1, 18, tzinfo=UTC)
 MINUTES = 40  # a day
@@ -25,7 +25,7 @@ READING = 1.3  # A miss takes longer, since the solution is read.
 class Score(NamedTuple):
     """The expected exam score, in percent."""
 
-    even: float  # with equal marks for each question, as the coach assumes
+    even: float  # with equal marks for each question
     by_length: float  # with marks in proportion to a question's minutes
 
 
@@ -73,7 +73,7 @@ class Coach(AtRandom):
         situation = Situation(
             self.learner, now, self.plan.starts(now) if self.planned else None, self.offers, after
         )
-        return str(choose(situation, stakes, self.course.minutes.get, self.rng))
+        return str(choose(situation, stakes, lambda one: per_minute(1, self.course.minutes[one]), self.rng))
 
     def observe(self, question: str, right: bool, now: datetime) -> None:
         self.learner.observe(question, right, now, guess=self.course.guess[question])
@@ -131,7 +131,7 @@ def row(model: type[Student], days: int, students: int) -> dict[str, str]:
 
 
 def main() -> None:
-    students = int(sys.argv[1]) if sys.argv[1:] else 12
+    students = int(sys.argv[1]) if sys.argv[1:] else 10
     rows = [
         {"Model": name, "Days": str(days)} | row(model, days, students)
         for name, model in MODELS.items()

@@ -11,7 +11,7 @@ from quizzer.common.language import say
 from quizzer.study.evidence import DAY
 from quizzer.study.history import History, load_history
 from quizzer.study.planning import current_plan, exam_ids, nothing_to_ask, schedule_of
-from quizzer.study.policy import OFFERS_KEPT, READY, SHAKY, Offer, Situation, choose
+from quizzer.study.policy import OFFERS_KEPT, READY, SHAKY, Offer, Situation, choose, per_minute
 from quizzer_db import study as tables
 from quizzer_db.database import Database
 
@@ -47,7 +47,7 @@ def picks(
 
     All that it remembers is in the database, so a new iterator goes on where an old one stopped.
     """
-    cost = partial(_cost, bank, without)
+    rate = partial(_rate, bank, without)
     while True:
         now, history = clock(), load_history(db, bank, student)
         plan, skipped = current_plan(db, student, now), _skipped(db, student, history)
@@ -59,12 +59,12 @@ def picks(
             _offers(history, skipped),
             lambda topic: bank.topic(topic).after,
         )
-        drilled = choose(situation, _drill_stakes(history, scope), cost, rng) if mistakes else None
+        drilled = choose(situation, _drill_stakes(history, scope), rate, rng) if mistakes else None
         if plan and ids is None:
             stakes = schedule_of(plan, bank, history.learner, now).stakes(scope)
         else:
             stakes = dict.fromkeys(scope, 1)
-        chosen = drilled or choose(situation, stakes, cost, rng)
+        chosen = drilled or choose(situation, stakes, rate, rng)
         if chosen is None:
             raise nothing_to_ask(bank, scope)
         with db.write() as connection:
@@ -78,11 +78,11 @@ def picks(
         yield Pick(bank.question(chosen), reason)
 
 
-def _cost(bank: Bank, without: frozenset[str], question_id: str) -> float | None:
+def _rate(bank: Bank, without: frozenset[str], question_id: str) -> float | None:
     question = next(bank.questions([question_id], []), None)
     if question is None or question.exam_only or question.tags & without:
         return None
-    return question.minutes / min((TAG_STAKES.get(tag, 1) for tag in question.tags), default=1)
+    return per_minute(min((TAG_STAKES.get(tag, 1) for tag in question.tags), default=1), question.minutes)
 
 
 def _skipped(db: Database, student: str, history: History) -> list[_Shown]:

@@ -14,7 +14,6 @@ from sqlalchemy import Connection, Row
 
 from quizzer.bank import Bank
 from quizzer.study.learner import Learner
-from quizzer.study.scope import current_id
 from quizzer.study.weights import WEIGHTS
 from quizzer_db import study as tables
 from quizzer_db.database import Database
@@ -90,7 +89,7 @@ def _summary(connection: Connection, bank: Bank, student: str) -> History | None
         return None
     if tables.count_marks(connection, student, state["last_attempt"]) != state["marks"]:
         return None
-    if any(current_id(bank, stored_id) != now for stored_id, now in state["ids"].items()):
+    if any(bank.current_id(stored_id) != now for stored_id, now in state["ids"].items()):
         return None
     state["learner"] = Learner.restore(state["learner"])
     state["latest"] = [tuple(pair) for pair in state["latest"]]
@@ -108,7 +107,7 @@ def _fold(history: History, bank: Bank, attempt: Marked) -> None:
     answered = sum(part["verdict"] not in ("blank", "invalid") for part in parts) / len(parts)
     if not (attempt.visible and answered):
         return
-    question = history.ids[stored_id] = current_id(bank, stored_id)
+    question = history.ids[stored_id] = bank.current_id(stored_id)
     share = float(row.score) / float(row.max_score)
     if answered < 1:
         # A part may be left because it is too hard, or for lack of time: it gets half the rate of the others.

@@ -37,7 +37,7 @@ def _need(plan: Plan, learner: Learner, questions: list[str], after: Sequence[st
         new=ceil(pace * sum(untried)),
         review=ceil(pace * sum(reviews)),
         size=ceil(pace * len(questions)),
-        gain=sum(map(partial(room_to_gain, learner), questions, expected)) / len(questions) / pace,
+        gain=sum(map(partial(room_to_gain, learner), questions, expected)) / len(questions),
         after=tuple(after),
         begun=not all(untried),
         spent_today=round(pace * sum(trace.time >= midnight for trace in traces if trace)),

@@ -1,6 +1,7 @@
 """Which question raises the expected exam score most for each minute spent on it."""
 
 import heapq
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
@@ -9,14 +10,17 @@ from random import Random
 from typing import NamedTuple
 
 from quizzer.bank import topic_of
-from quizzer.study.evidence import HOUR, Trace
+from quizzer.study.evidence import DAY, HOUR, Trace
 from quizzer.study.learner import Learner
 
 READY, SHAKY = 0.8, 0.5  # chances
 SHORTLIST = 4  # A question's minutes are known only once its file is read, so few are compared on them.
 HORIZON = timedelta(days=7)  # What to aim at when no exam date is set.
 UNSEEN_SHARE = 0.5  # of the forecast, for a topic that has never been tried
-LEAST_UNTRIED_ROOM = 0.3
+LEAST_UNTRIED_ROOM = 0.6
+# Some exams give every question the same marks and others give a long one more, so a question's
+# marks are taken to grow as this power of its minutes.
+MARKS_BY_LENGTH = 0.5
 OFFERS_KEPT = 12
 BETWEEN_REPEATS = 2  # other questions before one comes back
 GROUNDING = 2  # questions passed in a topic before those that build on it open
@@ -36,15 +40,19 @@ class Situation(NamedTuple):
 
 
 def choose(
-    situation: Situation, stakes: Mapping[str, float], cost: Callable[[str], float | None], rng: Random
+    situation: Situation, stakes: Mapping[str, float], rate: Callable[[str], float | None], rng: Random
 ) -> str | None:
     """The best of the questions in `stakes`, which says how much each matters.
 
-    `cost` gives a question's minutes, or None if it cannot be offered, and is asked about only a few.
+    `rate` gives a question's marks a minute, or None if it cannot be offered. It is asked about only a few.
     """
-    costed = ((question, worth, cost(question)) for question, worth in _ranked(situation, stakes, rng))
-    usable = ((worth / minutes, question) for question, worth, minutes in costed if minutes)
+    ranked = _ranked(situation, stakes, rng)
+    usable = ((worth * found, question) for question, worth in ranked if (found := rate(question)))
     return max(islice(usable, SHORTLIST), default=(0, None))[1]
+
+
+def per_minute(gain: float, minutes: float) -> float:
+    return gain * math.pow(minutes, MARKS_BY_LENGTH) / minutes
 
 
 def gains(situation: Situation, questions: Sequence[str]) -> Iterator[float]:
@@ -64,9 +72,8 @@ def room_to_gain(learner: Learner, question: str, chance: float) -> float:
     """Success elsewhere is taken on trust only so far: what was never tried may never have been studied."""
     if question in learner.evidence.traces:
         return 1 - chance
-    if topic_of(question) in learner.evidence.topics:
-        return max(1 - chance, LEAST_UNTRIED_ROOM)
-    return 1 - UNSEEN_SHARE * chance
+    trusted = 1 if topic_of(question) in learner.evidence.topics else UNSEEN_SHARE
+    return max(1 - trusted * chance, LEAST_UNTRIED_ROOM)
 
 
 def chances(learner: Learner, questions: Sequence[str], when: datetime) -> Iterator[float]:
@@ -84,8 +91,8 @@ def _ripeness(trace: Trace, now: float, lately: bool) -> float:
     """How much a try teaches, against the first try at a question."""
     gap = max(0.0, now - trace.time)
     if not trace.misses:
-        # What has just been got right gains little from being got right again.
-        return 0.05 + gap / (gap + 12 * HOUR)
+        # The more often it has been right, the longer before getting it right again adds much.
+        return 0.05 + gap / (gap + 2 * DAY * max(1, trace.lasting.credit))
     if trace.misses > 1:
         # More of the same is not working: come back after a rest.
         return 0.2 + gap / (gap + 3 * HOUR)

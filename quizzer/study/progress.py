@@ -9,7 +9,6 @@ from quizzer.bank import Bank, topic_of
 from quizzer.study.history import History, load_history
 from quizzer.study.planning import current_plan, exam_ids, schedule_of
 from quizzer.study.readiness import Forecast, Mastery, by_topic, forecast, mastery
-from quizzer.study.scope import practisable
 from quizzer_db import study as tables
 from quizzer_db.database import Database
 
@@ -46,7 +45,7 @@ class Progress:
 
 def progress_of(db: Database, bank: Bank, student: str, now: datetime) -> Progress:
     history, plan = load_history(db, bank, student), current_plan(db, student, now)
-    learner, everything = history.learner, practisable(bank, bank.ids)
+    learner, everything = history.learner, bank.offered(bank.ids)
     examined = sorted(set(everything).intersection(exam_ids(bank, plan)))
     begun = set(map(topic_of, learner.evidence.traces))
     shown = {t: ids for t, ids in by_topic(everything).items() if t in begun} | by_topic(examined)

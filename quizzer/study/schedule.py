@@ -22,7 +22,7 @@ class Need:
     new: int  # to try each untried question once
     review: int  # to bring them all up to ready
     size: int  # to go through all its questions once
-    gain: float  # the score to be had for each minute, against other topics
+    gain: float  # the share of its marks still to be won
     after: tuple[str, ...] = ()
     begun: bool = False
     spent_today: int = 0
@@ -72,7 +72,7 @@ class _Ledger:
         return need.begun or self.given[need.topic] > 0
 
     def rank(self, need: Need) -> tuple[bool, bool, float]:
-        """Prerequisites first; then a first sitting for every topic, however slow; then by gain."""
+        """Prerequisites first; then a first sitting for every topic; then by gain."""
         before = (self.needs[topic] for topic in need.after if topic in self.needs)
         is_open = all(self.is_met(one) or not self.left(one) for one in before)
         return (
