@@ -200,10 +200,13 @@ class Bank:
         """The id that a question has now, if it was moved."""
         return question_id if question_id in self.entries else self._moved.get(question_id, question_id)
 
+    def moved_questions(self, ids: Iterable[str]) -> Iterator[Question]:
+        """Those that may name a former id."""
+        return self.questions((one for one in ids if self.entries[one].mentions(_MAY_HAVE_MOVED)), [])
+
     @cached_property
     def _moved(self) -> dict[str, str]:
-        ids = (one for one in self.ids if self.entries[one].mentions(_MAY_HAVE_MOVED))
-        return {former: question.id for question in self.questions(ids, []) for former in question.formerly}
+        return {former: one.id for one in self.moved_questions(self.ids) for former in one.formerly}
 
     def select(self, names: Sequence[str], exam_only: bool = False) -> list[str]:
         """The ids that these topics and questions stand for; all of them for no names.
