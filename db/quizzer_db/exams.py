@@ -1,6 +1,6 @@
 """Exams, who has which paper, what was handed in, and regrades. The marks themselves are in `attempts`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import (
@@ -133,7 +133,7 @@ def lock_sittings(connection: Connection, paper_ids: Sequence[str]) -> None:
     connection.execute(query.with_for_update(key_share=True))
 
 
-def update_sittings(connection: Connection, changes: dict[str, Values]) -> None:
+def update_sittings(connection: Connection, changes: Mapping[str, Values]) -> None:
     """By paper, each with the same columns."""
     if changes:
         rows = [{"which": paper, **values} for paper, values in changes.items()]

@@ -92,7 +92,10 @@ def regrade(
     elif chosen:
         changes = [corrections.from_bank(shell.current_bank(), question) for question in chosen]
     else:
-        changes = corrections.edited_in_bank(shell.current_bank(), exam, questions, problems)
+        bank = shell.current_bank()
+        changes = corrections.edited_in_bank(bank, exam, questions, problems)
+        if note := corrections.not_in_bank_note(bank, questions):
+            shell.warn(note)
     outcome = regrading.regrade(db, exam.name, changes, reason, apply, shell.now(), _with_bar)
     if as_json:
         shell.show_json(regraded_json(outcome) | {"problems": problems})

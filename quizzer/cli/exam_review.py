@@ -36,7 +36,7 @@ _reason_option = click.option(
     "--all",
     "everything",
     is_flag=True,
-    help=say("Also wrong answers that nobody shares.", "同时列出仅一人给出的错误答案。"),
+    help=say("Also the smaller groups.", "同时列出人数较少的分组。"),
 )
 @click.option("--group", metavar="ID", help=say("Show every answer of one group.", "显示某一组的全部作答。"))
 @shell.json_option

@@ -22,7 +22,7 @@ _COLUMN = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _BESIDE_THE_POINT = re.compile(
-    r"time|date|note|comment|remark|score|total|^no$|^$|时间|日期|备注|序号|总分|来源|来自|院系|专业"
+    r"time|date|note|comment|remark|score|total|^no$|时间|日期|备注|序号|总分|来源|来自|院系|专业"
 )
 _MONTH = "(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*"
 _YEAR = r"(?:19|20)\d\d"
@@ -44,7 +44,7 @@ class _Layout:
 
 
 def _item_and_label(heading: str) -> tuple[int, str] | None:
-    match = _COLUMN.fullmatch(unicodedata.normalize("NFKC", heading[:500]))
+    match = _COLUMN.fullmatch(unicodedata.normalize("NFKC", heading[:500]).removesuffix(".0"))
     return (int(match[1]), match[2] or "") if match and not isinstance(heading, DateCell) else None
 
 
@@ -75,7 +75,7 @@ def _layout(header: list[str]) -> _Layout | None:
 def _unread_columns(layout: _Layout, rows: list[tuple[int, list[str]]]) -> list[str]:
     used = {place for parts in layout.answers.values() for place in parts.values()}
     return [
-        heading[:60]
+        heading[:60] or f"#{place + 1}"
         for place, heading in enumerate(layout.header)
         if place not in used and not role_of(heading) and not _BESIDE_THE_POINT.search(folded(heading))
         if any(cell(row, place) for _, row in rows)

@@ -65,6 +65,15 @@ def edited_in_bank(
     return changes
 
 
+def not_in_bank_note(bank: Bank, questions: Mapping[str, Question]) -> str:
+    """Forgetting --bank must not look like having nothing to regrade."""
+    listing = ", ".join(question for question in questions if question not in bank.entries)
+    return listing and say(
+        f"Not in the bank, so left as they are: {listing}. If you corrected one, add --bank DIR.",
+        f"以下题目不在题库中，保持不变：{listing}。如已更正其中的题，请加上 --bank DIR。",
+    )
+
+
 def _original(stored: Question) -> str:
     """The suffix of the file that holds the code."""
     return stored.place.file.removeprefix(stored.id)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection
@@ -70,7 +71,7 @@ class Exam:
         """The hash that each question had in the bank when it was last issued or regraded."""
         return {**self.sources, **{one.question: one.in_bank for one in self.regrades}}
 
-    @property
+    @cached_property
     def dropped(self) -> dict[str, Regrade]:
         """The regrade by which each question is now dropped or credited to all."""
         latest = {one.question: one for one in self.regrades if one.action != "correct"}

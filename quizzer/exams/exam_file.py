@@ -11,8 +11,10 @@ from typing import Any
 
 from quizzer.common.errors import UserError, suggestion
 from quizzer.common.language import current_language, say
+from quizzer.common.markdown import printable
 from quizzer.exams.exam import MAX_MINUTES
 from quizzer.exams.moments import read_moment
+from quizzer.grading.answer_json import unfenced
 
 MAX_FILE_BYTES = 200_000
 MAX_QUESTIONS = 200
@@ -51,8 +53,8 @@ class ExamFile:
 
 
 def _text(value: Any) -> str:
-    text = " ".join(str(value).split()) if type(value) in (str, int) else ""
-    if not (0 < len(text) <= 200 and text.isprintable()):
+    text = " ".join(unicodedata.normalize("NFC", str(value)).split()) if type(value) in (str, int) else ""
+    if not (0 < len(text) <= 200 and printable(text) == text):
         raise UserError(say("write one line of text, in quotes.", "请写一行文本，并加上引号。"))
     return text
 
@@ -70,7 +72,9 @@ def _name(value: Any) -> str:
 
 
 def _language(value: Any) -> str:
-    if language := _LANGUAGE_NAMES.get(re.split("[-_]", _text(value).lower())[0]):
+    if language := _LANGUAGE_NAMES.get(
+        re.split("[-_.]", unicodedata.normalize("NFKC", _text(value)).lower())[0]
+    ):
         return language
     raise UserError(say('write "en" or "zh".', '请写 "en" 或 "zh"。'))
 
@@ -165,11 +169,11 @@ def _fields(
 
 def _toml(text: str, file: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(unfenced(text).replace("\xa0", " ").replace("\u3000", " "))
     except (ValueError, RecursionError) as error:
         line = re.search(r"at line (\d+)", str(error))
         shown = text.split("\n")[int(line[1]) - 1][:200] if line else ""
-        if odd := re.search("[“”‘’，＝［］【】\u3000\xa0]", shown):
+        if odd := re.search("[“”‘’，＝［］【】]", shown):
             advice = say(
                 f"Use plain quotes, commas and spaces, not {odd[0]!r}.", f"请用半角符号，不能用 {odd[0]!r}。"
             )

@@ -25,6 +25,11 @@ _CAUSES = {
     "regrade": ("regraded", "重新评分"),
     "override": ("overridden", "人工改分"),
 }
+_LEEWAY = {
+    "up_to_sign": (" Either sign will do.", "可以整体相差一个正负号。"),
+    "any_order": (" Any order will do.", "顺序不限。"),
+    "decimal": (" It must be written as a decimal.", "须写成小数。"),
+}
 
 
 @dataclass(frozen=True)
@@ -67,8 +72,8 @@ def rule_text(variant: Variant, part: Part) -> str:
         rule = _number_rule(variant, part)
     elif part.kind == "formula":
         rule = say(
-            "Any formula equal to the key over its variables' ranges scores.",
-            "在变量的取值范围内与答案相等的公式均可得分。",
+            "It must equal the key over the variables' ranges, in any form asked for.",
+            "须在变量的取值范围内与答案相等，并符合题目要求的形式。",
         )
     elif part.kind == "derivation":
         rule = say(
@@ -79,7 +84,10 @@ def rule_text(variant: Variant, part: Part) -> str:
         rule = say("Every right option must be picked, and no other.", "须选出全部正确选项，且不得多选。")
     else:
         rule = say("One right option must be picked.", "须选出一个正确选项。")
-    earlier = ", ".join(part.follows)
+    rule += "".join(
+        say(*words) for setting, words in _LEEWAY.items() if variant.targets[part.name].settings.get(setting)
+    )
+    earlier = ", ".join(f"[{name}]" for name in part.follows)
     return rule + (
         earlier
         and say(

@@ -59,7 +59,7 @@ class Intake:
     def placed_problems(self) -> list[Problem]:
         """File by file, in order of line."""
         by_file: dict[str, list[Problem]] = {}
-        for problem in self.problems:
+        for problem in dict.fromkeys(self.problems):
             by_file.setdefault(problem.where.file, []).append(problem)
         return [one for file, found in by_file.items() for one in with_lines(found, self.texts.get(file, ""))]
 

@@ -8,7 +8,8 @@ from sqlalchemy import Connection
 from quizzer.common.errors import UserError
 from quizzer.common.language import say
 from quizzer.exams.exam import Exam, exam_sittings, find_exam, find_sitting, list_exams
-from quizzer.grading.submissions import Problem, Submission
+from quizzer.exams.roster import load_roster, unknown_student
+from quizzer.grading.submissions import Problem, Submission, id_core
 
 
 def _only_exam(connection: Connection) -> Exam:
@@ -35,11 +36,15 @@ def match_papers(
         unplaced = {one.where.file: one.where for one in submissions if one.lacks_paper and one.from_sheet}
         problems += [Problem(replace(where, line=1), str(error)) for where in unplaced.values()]
         return [one for one in submissions if not (one.lacks_paper and one.from_sheet)]
+    roster = load_roster(connection)
     papers = {sitting.student.id: sitting.paper for sitting in exam_sittings(connection, exam)}
-    its_own, matched = set(papers.values()), []
+    alike = {id_core(student.id): [student.id] for student in roster}
+    enrolled, its_own, matched = {student.id for student in roster}, set(papers.values()), []
     for one in submissions:
         try:
             if one.lacks_paper and one.student:
+                if one.student not in enrolled:
+                    raise unknown_student(one.student, alike.get(id_core(one.student), ()))
                 paper = papers.get(one.student) or find_sitting(connection, exam, one.student).paper
                 one = replace(one, paper=paper)
             elif name and one.paper and one.paper not in its_own:

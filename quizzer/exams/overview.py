@@ -51,8 +51,8 @@ def exam_line(exam: Exam, sittings: Sequence[Sitting]) -> str:
         f"**{escape(exam.name)}**",
         say(f"{count} question{'s' * (count > 1)}, out of {points}", f"{count} 道题，满分 {points}"),
         say(f"{handed_in} of {len(sittings)} handed in", f"已交 {handed_in}/{len(sittings)} 份"),
-        exam.opens and say("opens ", "开始于 ") + moment_text(exam.opens),
-        exam.closes and say("closes ", "截止于 ") + moment_text(exam.closes),
+        say("opens ", "开始于 ") + moment_text(exam.opens) if exam.opens else "",
+        say("closes ", "截止于 ") + moment_text(exam.closes) if exam.closes else "",
         say(f"{exam.minutes} minutes", f"限时 {exam.minutes} 分钟") if exam.minutes else "",
         say("released", "成绩已公布") if exam.released else "",
     ]

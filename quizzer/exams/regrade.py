@@ -156,7 +156,8 @@ def _remark(
     answered: dict[Place, list[Any]] = {}
     for row in current.values():
         answered.setdefault((row.paper, row.item), []).append(row)
-    variants, corrections, marks = [], [], []
+    variants, corrections = [], []
+    marks: list[dict[str, Any]] = []
     for item in items:
         (question, regrade), place = job.corrected[item.question], (item.paper, item.item)
         _check_draws(issued[item.variant], question)

@@ -113,9 +113,9 @@ def _batch_results(connection: Connection, exam: Exam, sittings: Sequence[Sittin
     dropped = {question: regrade.action for question, regrade in exam.dropped.items()}
 
     def item(row: Any, question: str, points: Fraction) -> ItemResult:
-        marks, overrides = Marks.from_data(row.parts), overrides_in(row.parts)
-        if question in dropped:
-            marks, overrides = with_credit(exam, question, points, marks, overrides)
+        marks, overrides = with_credit(
+            exam, question, points, Marks.from_data(row.parts), overrides_in(row.parts)
+        )
         flag = flags.get((row.paper, row.item), "")
         variant = variants[row.variant]
         return ItemResult(

@@ -16,6 +16,7 @@ from quizzer.grading.marks import PartMark
 from quizzer.grading.record import digest_of
 
 KINDS = ("unreadable", "nearly", "mistake", "wrong")  # In order of urgency.
+LARGEST = 20
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,10 @@ class Review:
 
     @property
     def pressing(self) -> list[Group]:
-        """Without the wrong answers that only one student gave."""
-        return [one for one in self.groups if one.kind in ("unreadable", "nearly") or len(one.answers) > 1]
+        """Every unreadable answer and near miss, and the largest groups of the other kinds."""
+        shared = [group for group in self.groups if len(group.answers) > 1]
+        largest = [[one for one in shared if one.kind == kind][:LARGEST] for kind in KINDS[2:]]
+        return [group for group in self.groups if group.kind in KINDS[:2]] + largest[0] + largest[1]
 
 
 def _likeness(variant: Variant, mark: PartMark) -> tuple[str, str]:

@@ -112,8 +112,8 @@ def review_text(exam: Exam, review: Review, everything: bool) -> str:
     if hidden := len(review.groups) - len(groups):
         blocks.append(
             say(
-                f"Wrong answers that only one student gave: {hidden}; --all lists them.",
-                f"另有 {hidden} 个仅一人给出的错误答案，可用 --all 查看。",
+                f"Smaller groups of wrong answers: {hidden}; --all lists them.",
+                f"另有 {hidden} 组人数较少的错误答案，可用 --all 查看。",
             )
         )
     if several := some_of(list(review.resubmitted)):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from unicodedata import normalize
 
 from quizzer.common.errors import UserError, suggestion
 from quizzer.common.language import say
@@ -24,7 +25,8 @@ _CANVAS_FURNITURE = (
     "学生测试",
 )
 _FOOTER = re.compile(
-    r"(?i)#|(total|count|合计|总计|共计?|人数|制表|打印|备注)(?![a-z])|.*[:：]|\d+ (students|rows|records)"
+    r"(?i)#|\W+$|(total|count|合计|总计|共计?|人数|制表|打印|备注)(?![a-z])|.*[:：]"
+    r"|\d+ (students|rows|records)"
 )
 
 
@@ -98,7 +100,8 @@ def _header_place(sheet: Sheet, chosen: Mapping[str, str]) -> int | None:
 
 def _student(row: list[str], columns: Mapping[str, int]) -> Student:
     details = {
-        role: " ".join(printable(cell(row, place)).split())[:MAX_DETAIL] for role, place in columns.items()
+        role: " ".join(printable(normalize("NFC", cell(row, place))).split())[:MAX_DETAIL]
+        for role, place in columns.items()
     }
     first, last = details.pop("first", ""), details.pop("last", "")
     joined = last + first if re.fullmatch("[\u3400-\u9fff]+", last + first) else f"{first} {last}".strip()

@@ -17,6 +17,7 @@ _LONE_BACKSLASH = re.compile(
     r"""\\\\|(\\)(?=[^"/bfnrtu]|u(?![0-9a-fA-F]{4})|[bf][a-z]|r(?:ight|ho|[vV]ert|angle|brace|brack|m\b)"""
     r"""|t(?:heta|imes|ext|anh?|op|frac|au|ilde|o\b)|n(?:abla|eq\b))"""
 )
+_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[][{},]|[^][{},:"\s]+', re.DOTALL)
 
 
@@ -40,6 +41,10 @@ def _advice(text: str, position: int) -> str:
             f'JSON needs plain " , : and brackets, not {here}.',
             f'JSON 只接受半角的 " , : 和括号，不能用 {here}。',
         )
+    if not text.strip():
+        return say("The file is empty.", "文件是空的。")
+    if here in ("/", "#") and before[-1:] in ("", ",", "{", "[", "}", "]", '"'):
+        return say("JSON allows no comments; remove this one.", "JSON 不允许注释，请删去。")
     if here in ("]", "}") and before.endswith(","):
         return say("Remove the comma before the closing bracket.", "请删去右括号前多余的逗号。")
     if not text[position:].strip():
@@ -52,13 +57,18 @@ def _advice(text: str, position: int) -> str:
     )
 
 
+def unfenced(text: str) -> str:
+    """Without the code fence that comes with text copied from a chat or a page. Lines keep their numbers."""
+    return _FENCE.sub("", text) if text.lstrip().startswith("```") else text
+
+
 def _with_backslashes(text: str) -> str:
     return _LONE_BACKSLASH.sub(lambda match: "\\\\", text)
 
 
 def parse_json(text: str) -> Any:
     """Numbers come as `Decimal`, so that they keep the digits that were typed."""
-    text = _with_backslashes(text)
+    text = _with_backslashes(unfenced(text))
     try:
         return json.loads(
             text,
@@ -93,6 +103,7 @@ def lines_of(text: str, paths: set[JsonPath]) -> dict[JsonPath, int]:
     path: list[int | str | None] = []  # None while an object's next name is awaited.
     line, counted = 1, 0
     longest = max(map(len, paths), default=0)
+    text = unfenced(text)
     for token in _TOKEN.finditer(text):
         symbol = token[0]
         if symbol in ("]", "}"):

@@ -221,8 +221,7 @@ def _check_whole(paper: Paper, submission: Submission, problems: list[Problem]) 
             f"There is no column for item {missing}, so it is marked blank.",
             f"第 {missing} 题没有对应的列，按未作答处理。",
         )
-        if (problem := Problem(replace(submission.where, line=1), message)) not in problems[:100]:
-            problems.append(problem)
+        problems.append(Problem(replace(submission.where, line=1), message))
 
 
 def mark_paper(paper: Paper, student: str, answers: Mapping[int, Mapping[str, str]]) -> Graded:

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -76,6 +78,27 @@ def test_encodings_and_letter_case(cli, encoding):
 def test_latex_with_or_without_doubled_backslashes(cli, latex):
     text = json.dumps({"answers": [PRECISION | {"answer": "X"}]}).replace("X", latex)
     assert verdicts(cli.json("grade", save(text))) == ["correct"]
+
+
+def test_a_code_fence_is_ignored(cli):
+    text = json.dumps({"answers": [PRECISION | {"answer": "3/4"}]})
+    assert verdicts(cli.json("grade", save(f"```json\n{text}\n```\n"))) == ["correct"]
+
+
+def test_the_report_says_what_is_new(cli):
+    assert "3 new, 0 already" in cli("grade", EXAMPLE).stdout
+    assert "0 new, 3 already" in cli("grade", EXAMPLE).stdout
+
+
+def test_practice_loads_no_exam_or_spreadsheet_code():
+    script = (
+        "import sys; from quizzer.cli import quizzer; quizzer(['grade', sys.argv[1]], standalone_mode=False);"
+        "print([name for name in sys.modules if name.startswith(('quizzer.exams.', 'openpyxl'))])"
+    )
+    run = subprocess.run(
+        [sys.executable, "-X", "utf8", "-c", script, EXAMPLE], capture_output=True, check=True
+    )
+    assert run.stdout.splitlines()[-1] == b"['quizzer.exams.intake']"
 
 
 def test_an_answer_given_twice_is_not_guessed(cli):

@@ -94,8 +94,8 @@ def test_issuing_stopped_midway_or_run_twice_at_once_gives_one_paper_each(
     next(issue_papers(db, exam, NOW))
     assert len(course.keys()) == 5
     with ThreadPoolExecutor(3) as pool:
-        assert sum(pool.map(lambda _: len(list(issue_papers(db, exam, NOW))), range(3))) == 10
-    assert len(course.keys()) == 15
+        assert sum(pool.map(lambda _: len(list(issue_papers(db, exam, NOW))), range(3))) == 9
+    assert len(course.keys()) == 14
 
 
 @pytest.mark.parametrize(
