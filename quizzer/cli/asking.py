@@ -21,7 +21,13 @@ _PROMPT = "> "
 
 def show_keys() -> None:
     if at_terminal():
-        show(say("? hint · Tab skip · Ctrl-D quit", "? 提示 · Tab 跳过 · Ctrl-D 退出"), dim=True)
+        show(
+            say(
+                "? hint · Tab skip · Ctrl-C quit · ↑ earlier answers",
+                "? 提示 · Tab 跳过 · Ctrl-C 退出 · ↑ 之前的输入",
+            ),
+            dim=True,
+        )
     else:
         show(say("A line an answer, or: hint, skip, quit", "每行一个答案，或输入：提示、跳过、退出"))
 
@@ -70,12 +76,10 @@ class Asking:
 
     def _ask_part(self, part: Part) -> Action | None:
         lines: list[str] = []  # Of a derivation, those that follow so far.
-        draft = ""
         if part.kind == "derivation":
             show(say("One step a line; an empty line ends it.", "每行写一步，输入空行结束。"), dim=True)
         while True:
-            line = read_line(f"{len(lines) + 1}{_PROMPT}" if part.kind == "derivation" else _PROMPT, draft)
-            draft = ""
+            line = read_line(f"{len(lines) + 1}{_PROMPT}" if part.kind == "derivation" else _PROMPT)
             if isinstance(line, str):
                 typed = "\n".join([*lines, line]).strip()
                 mark = try_answer(self.current, part, typed)
@@ -84,7 +88,6 @@ class Asking:
                     line = named
                 elif mark.verdict == "invalid":
                     show_unreadable(mark)
-                    draft = line if len(line) < width() else ""
                 elif mark.verdict == "blank":
                     show_keys()
                 elif line.strip() and mark.is_unfinished:
