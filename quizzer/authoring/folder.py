@@ -1,6 +1,5 @@
 """A bank's folder: its files, its topic sheets, and its ids beside those of other banks."""
 
-import os
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -82,7 +81,7 @@ def locate(name: str, own: Sequence[Path]) -> tuple[Bank, str]:
 
 
 def top_of(entry: Entry) -> Place:
-    return Place(os.path.join(entry.folder, min(entry.names.values(), key=len)), 1)  # noqa: PTH118
+    return Place(str(Path(entry.folder, min(entry.names.values(), key=len))), 1)
 
 
 def _file_faults(path: Path, depth: int) -> Iterator[tuple[str, bool]]:

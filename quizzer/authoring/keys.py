@@ -130,7 +130,7 @@ def _typed(value: Any) -> str:
 
 
 def _outcomes(part: Part) -> list[str]:
-    return [*VERDICTS, *(named.name for named in (*part.mistakes, *part.options))]
+    return [*VERDICTS, *(one.name for one in part.mistakes), *(one.name for one in part.options)]
 
 
 def _case_fault(question: Question, case: PinnedCase) -> str:

@@ -32,7 +32,10 @@ class _Cutter:
         return Program(tuple(statements), program.names - self.lost, drawn)
 
     def part(self, part: Part) -> Part | None:
-        needed = [part.answer, *(expression for _, expression in part.computed_settings)]
+        needed: list[Expression | bool | None] = [
+            part.answer,
+            *(expression for _, expression in part.computed_settings),
+        ]
         needed += [condition for option in part.options for condition in (option.right, option.only_if)]
         if part.place in self.places or not (part.answer or part.options) or not all(map(self.keeps, needed)):
             self.lost.add(part.name)

@@ -64,7 +64,7 @@ def new_question(folder: Path, typed_id: str, sources: dict[str, str], exam_only
                         f"{entry.root} 中已有 {taken}，请另选题号。",
                     )
                 )
-    paths = []
+    paths: list[Path] = []
     for suffix in sorted(sources, key=len):
         path = folder / (question_id + suffix)
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -39,7 +39,7 @@ class Entry(NamedTuple):
     @property
     def stem(self) -> str:
         suffix, name = next(iter(self.names.items()))
-        return os.path.join(self.folder, name[: -len(suffix)])  # noqa: PTH118
+        return str(Path(self.folder, name))[: -len(suffix)]
 
     def read(self) -> dict[str, str]:
         paths = {suffix: Path(self.folder, name) for suffix, name in self.names.items()}

@@ -1,10 +1,8 @@
 """One run of a question's code: its budget, its random generator, and how its failures are worded."""
 
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any
 
 from quizzer.bank.values import CodeError, LimitError
 from quizzer.common.language import current_language, say

@@ -80,3 +80,21 @@ def test_finding_by_topic_case_and_former_id(write_bank):
     )
     assert bank.select(["T", "u/q"]) == ["t/q", "t/r", "u/q"]
     assert bank.find("old/q").id == "t/q"
+
+
+def test_a_syntax_error_hides_no_other_fault():
+    found = faults("# T\n```python\na = (1 +\nb = sqr(a)\n```\n@a @b @c\n## p: P?\n- answer: `b`")
+    assert [fault.split(": ")[0] for fault in found] == [f"t/q.md:{line}" for line in (3, 4, 6)]
+
+
+def test_stray_leading_spaces_read_the_same():
+    source = TWO_STEPS.replace("choice(0.3,", "choice(\n0.3,") + '@("a")\n## Phrases\n- a: A\n- b: B'
+    rng = Random(0)
+    untidy = "\n".join(rng.choice(["", " ", "\u3000"]) + line for line in source.split("\n"))
+    clean, read = (draw(question(text), Random(1)) for text in (source, untidy))
+    assert read.targets == clean.targets
+    assert read.question.prose["en"].keys() == clean.question.prose["en"].keys()
+
+
+def test_a_variable_named_after_a_draw_does_not_hide_the_draw():
+    assert coded("sample = 3\nv = sample(range(9), sample)").program.drawn == ("v",)
