@@ -18,6 +18,26 @@ def clean(x: float) -> Fraction:
     return Fraction(*Decimal(digits).as_integer_ratio())
 
 
+def simplest(x: float) -> Fraction:
+    """As `clean`, but a double that is a simple fraction, such as 1/3, becomes that fraction."""
+    value = clean(x)
+    if value.denominator < 10**6:
+        return value
+    fraction = value.limit_denominator(10**4)
+    return fraction if clean(float(fraction)) == value else value
+
+
+def ratio_of(numeral: str) -> tuple[int, int]:
+    """The numerator and denominator of a decimal, which may have an exponent."""
+    if numeral.isdigit():
+        return int(numeral), 1
+    digits, _, exponent = numeral.lower().partition("e")
+    whole, _, decimals = digits.partition(".")
+    shift = (int(exponent) if exponent else 0) - len(decimals)
+    top = int(whole + decimals)
+    return (top * 10**shift, 1) if shift >= 0 else (top, 10**-shift)
+
+
 @lru_cache(maxsize=512)
 def power_of_ten(exponent: int) -> Fraction:
     return Fraction(10) ** exponent
@@ -82,10 +102,12 @@ def in_full(value: Fraction) -> str:
 
 
 def number_latex(text: str) -> str:
-    """LaTeX for a number that this module wrote."""
+    """LaTeX for a decimal, a percentage or a fraction."""
     if text.startswith("-"):
         return "-" + number_latex(text[1:])
+    if text.endswith("%"):
+        return number_latex(text[:-1]) + r"\%"
     if "/" in text:
-        return r"\frac{{{}}}{{{}}}".format(*text.split("/"))
+        return r"\frac{{{}}}{{{}}}".format(*map(number_latex, text.split("/")))
     mantissa, _, exponent = text.lower().partition("e")
     return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else text

@@ -9,7 +9,7 @@ from quizzer.marking.wording import worded
 
 Value: TypeAlias = "Fraction | tuple[Value, ...]"
 Span: TypeAlias = tuple[int, int]
-Verdict: TypeAlias = Literal["correct", "incorrect", "invalid"]
+Verdict: TypeAlias = Literal["correct", "incorrect", "invalid", "unmarked"]
 
 
 @dataclass(frozen=True)
@@ -60,3 +60,18 @@ class Unreadable(NotedError):
 
 class BadKey(NotedError):
     """The author's error: a key or a setting that nothing can be marked against."""
+
+
+class authored:
+    """Inside this block, unreadable text is the author's error."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, Unreadable):
+            quoted = "".join(c if c.isprintable() else " " for c in self.text[:80])
+            raise BadKey("in-key", quoted, error.note.code, *error.note.args) from None

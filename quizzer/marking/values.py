@@ -6,10 +6,8 @@ from decimal import Decimal
 from fractions import Fraction
 
 from quizzer.marking.decimals import clean, number_latex
+from quizzer.marking.limits import MOST_BITS, MOST_ENTRIES
 from quizzer.marking.marks import BadKey, Value
-
-MOST_ENTRIES = 400
-MOST_BITS = 3400  # about 1e1000, above and below the fraction bar
 
 
 def value_from(data: object, convert: Callable[[float], Fraction] = clean, depth: int = 0) -> Value:
@@ -42,6 +40,16 @@ def shape_of(value: Value) -> tuple[int, ...]:
 
 def entries(value: Value) -> list[Fraction]:
     return [entry for item in value for entry in entries(item)] if isinstance(value, tuple) else [value]
+
+
+def reshaped(value: Value, shape: tuple[int, ...]) -> Value:
+    """Typed text cannot tell a row from a column, or one number from a list of one, so the key decides."""
+    if 1 not in shape or shape_of(value) != tuple(length for length in shape if length > 1):
+        return value
+    numbers = tuple(entries(value))
+    if len(shape) == 1:
+        return numbers
+    return (numbers,) if shape[0] == 1 else tuple((number,) for number in numbers)
 
 
 def negated(value: Value) -> Value:

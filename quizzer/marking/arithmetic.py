@@ -1,0 +1,136 @@
+"""Typed text to an exact number, vector or matrix."""
+
+import re
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from typing import NamedTuple
+
+from quizzer.marking import grids
+from quizzer.marking.decimals import number_latex, ratio_of
+from quizzer.marking.limits import MOST_BITS, MOST_DIGITS, Budget
+from quizzer.marking.lowering import Lowering
+from quizzer.marking.marks import Unreadable, Value
+from quizzer.marking.printing import latex, plain
+from quizzer.marking.reading import Style, read_chain, with_rows
+from quizzer.marking.tape import Tape
+from quizzer.marking.tree import DERIVATIVES, Node, walk
+from quizzer.marking.values import shape_of
+from quizzer.marking.vocabulary import COURSE_FUNCTIONS, NO_NAMES
+
+_NUMERAL = r"(?:[0-9]{1,40}(?:\.[0-9]{1,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,2})?"
+_SIMPLE = re.compile(rf" *(?:[A-Za-z]\w{{0,20}} *=|[=≈])? *(-?)({_NUMERAL}) *(?:(%)|/ *({_NUMERAL}))? *")
+_DECIMAL = re.compile(rf"-?{_NUMERAL}\.?(?:%|\*10\^\(?-?[0-9]+\)?)?|[0-9.]+")
+_PAIR = re.compile(r" *(?:\w+ *=)? *[(\[][-0-9]+,[0-9]+[)\]][ .]*")
+_TIGHT_COMMA = re.compile(r"[0-9],[0-9]")
+_LOOSE_COMMA = re.compile(r"[0-9],-")
+_ONE, _LISTS, _LISTS_WITH_COMMAS = Style(NO_NAMES), Style(NO_NAMES, True, False, False), Style(NO_NAMES, True)
+
+
+class Reading(NamedTuple):
+    value: Value
+    read_as: str
+    typeset: Callable[[], str]
+    working: tuple[Value, ...] = ()  # the steps before the last equals sign
+
+    @property
+    def decimal(self) -> bool:
+        return all(_DECIMAL.fullmatch(entry.strip("[]")) for entry in self.read_as.split(", "))
+
+
+def read_key(text: str) -> Reading:
+    """An author's text: of any shape, with the course's functions, and with no decimal commas."""
+    if (match := _SIMPLE.fullmatch(text)) and (reading := _simple(*match.groups())):
+        return reading
+    if "," in text and re.fullmatch(r" *-?[0-9]+,[0-9]+ *", text):
+        raise Unreadable("bad-commas", text)
+    lists = "," in text or "[" in text or ";" in text
+    return _read(with_rows(text), _LISTS if lists else _ONE, Budget(), author=True)
+
+
+def read_number(text: str) -> Reading:
+    if (match := _SIMPLE.fullmatch(text)) and (reading := _simple(*match.groups())):
+        return reading
+    if "," in text and _PAIR.fullmatch(text):
+        raise Unreadable("expected-number")
+    return _read(with_rows(text), _ONE, Budget())
+
+
+def _simple(sign: str, numeral: str, percent: str | None, divisor: str | None) -> Reading | None:
+    """Most answers are one number or one fraction, and need no parser."""
+    top, bottom = ratio_of(numeral)
+    if percent:
+        bottom *= 100
+    elif divisor:
+        above, below = ratio_of(divisor)
+        top, bottom = top * below, bottom * above
+    text = f"{sign}{numeral}/{divisor}" if divisor else f"{sign}{numeral}{percent or ''}"
+    return (
+        Reading(Fraction(-top if sign else top, bottom), text, partial(number_latex, text))
+        if bottom
+        else None
+    )
+
+
+def read_list(text: str, shape: tuple[int, ...]) -> Reading:
+    """Commas separate entries, unless only decimal commas give the shape that is asked for."""
+    budget = Budget()
+    text = text if len(shape) == 1 else with_rows(text)
+    if not _TIGHT_COMMA.search(text) or _LOOSE_COMMA.search(text):
+        return _read(text, _LISTS, budget)
+    failure = None
+    try:
+        reading = _read(text, _LISTS, budget)
+        if shape_of(reading.value) == shape:
+            return reading
+    except Unreadable as error:
+        failure = error
+    try:
+        other = _read(text, _LISTS_WITH_COMMAS, budget)
+        if shape_of(other.value) == shape:
+            return other
+    except Unreadable as error:
+        if error.note.code == "ambiguous":
+            raise
+    if failure:
+        raise failure
+    return reading
+
+
+def _read(text: str, style: Style, budget: Budget, author: bool = False) -> Reading:
+    *steps, tree = read_chain(text, style, budget)
+    if not author and (node := _not_arithmetic(tree)):
+        raise Unreadable(
+            "derivative" if node.kind in DERIVATIVES else "course-function", node.text, span=node.span
+        )
+    working = tuple([_value_of(step, budget) for step in steps if not _not_arithmetic(step)])
+    return Reading(_value_of(tree, budget), plain(tree), partial(latex, tree), working)
+
+
+def _not_arithmetic(tree: Node) -> Node | None:
+    for node in walk(tree):
+        if node.kind in DERIVATIVES or node.text in COURSE_FUNCTIONS:
+            return node
+    return None
+
+
+def _value_of(tree: Node, budget: Budget) -> Value:
+    tape = Tape(budget)
+    tensor = Lowering(tape, NO_NAMES, {}, {}).lower(tree)
+    numbers = _fractions(tape, grids.flat(tensor))
+    shape = grids.shape(tensor)
+    if len(shape) < 2:
+        return tuple(numbers) if shape else numbers[0]
+    return tuple(tuple(numbers[start : start + shape[1]]) for start in range(0, len(numbers), shape[1]))
+
+
+def _fractions(tape: Tape, places: list[int]) -> list[Fraction]:
+    exact = {place: ratio for place in places if (ratio := tape.ratio(place))}
+    if any(abs(top.bit_length() - bottom.bit_length()) > MOST_BITS for top, bottom in exact.values()):
+        raise Unreadable("too-large", MOST_DIGITS)
+    found = {place: Fraction(*ratio) for place, ratio in exact.items()}
+    if rest := [place for place in places if place not in found]:
+        from quizzer.marking.balls import constants  # flint takes longer to load than any fraction to mark
+
+        found.update(zip(rest, constants(tape, rest, tape.budget), strict=True))
+    return [found[place] for place in places]

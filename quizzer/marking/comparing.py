@@ -1,0 +1,160 @@
+"""Whether two formulas agree over their domain.
+
+A difference is only ever reported once ball arithmetic has proved it. Agreement is shown to high
+precision at two points, and then searched for exceptions in doubles at all the others.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from quizzer.marking import balls, samples
+from quizzer.marking.balls import Ball
+from quizzer.marking.limits import MOST_DIGITS, Budget
+from quizzer.marking.marks import Unreadable
+from quizzer.marking.sheets import Formula, Sheet
+from quizzer.marking.tape import KINKED
+
+_CLOSE = balls.two_to(-150)
+_DOUBLES_AGREE = 1e-10
+_MOST_SUSPECTS, _FEWEST_SUSPECTS = 48, 6
+_SPREAD_ROWS = (3, 4, 112, 113, 114, 115, 144, 145)
+
+
+class Difference(NamedTuple):
+    row: int
+    key: Sheet
+    answer: Sheet
+    expected: list[Ball]
+    found: list[Ball]
+
+    @property
+    def undefined(self) -> bool:
+        return not all(ball.is_finite() for ball in self.found)
+
+    def point(self) -> str:
+        sources = sorted({*self.key.tape.inputs, *self.answer.tape.inputs})
+        values = [f"{letter} = {value}" for letter, value in self.answer.letters.items()]
+        values += [f"{each.label} = {samples.column(each)[self.row]:.4g}" for each in sources]
+        return ", ".join(values[:16]) + ", ..." * (len(values) > 16)
+
+
+def difference(key: Formula, answer: Formula, budget: Budget) -> Difference | None:
+    for world in key.worlds:
+        expected, found = key.sheet(world, budget), answer.sheet(world, budget)
+        if expected.shape != found.shape:
+            raise Unreadable(("expected-one", "expected-vector", "expected-matrix")[len(expected.shape)])
+        if result := _sheets_differ(expected, found, budget):
+            return result
+    return None
+
+
+def _sheets_differ(key: Sheet, answer: Sheet, budget: Budget) -> Difference | None:
+    shown = 0
+    for row in range(samples.POINTS):
+        outcome = _at(key, answer, row, budget, thorough=shown == 1)
+        if isinstance(outcome, Difference):
+            return outcome
+        shown += outcome
+        if shown == 2:
+            break
+    else:
+        raise Unreadable("too-much-work")
+    for count, row in enumerate(_suspects(key, answer, budget)):
+        if count >= _FEWEST_SUSPECTS and budget.low:
+            break
+        if isinstance(outcome := _at(key, answer, row, budget, thorough=False), Difference):
+            return outcome
+    return None
+
+
+def _at(key: Sheet, answer: Sheet, row: int, budget: Budget, thorough: bool) -> Difference | bool:
+    """A proven difference, True if they agree, or False if this point tells nothing.
+
+    Being thorough, a very large or small step calls for the highest precision, in which 1 - 1e-300 is not 1.
+    """
+    for bits in balls.PRECISIONS:
+        (expected, key_extreme), (found, extreme) = key.at(row, bits, budget), answer.at(row, bits, budget)
+        last = bits == balls.HIGHEST
+        if not all(ball.is_finite() for ball in expected):
+            if bits > balls.LOWEST:
+                return False
+            continue
+        if not all(ball.is_finite() for ball in found):
+            if last:
+                return Difference(row, key, answer, expected, found)
+            continue
+        if not all(a.overlaps(b) for a, b in zip(expected, found, strict=True)):
+            return Difference(row, key, answer, expected, found)
+        if thorough and last and extreme and not key_extreme:
+            raise Unreadable("too-large", MOST_DIGITS)
+        if last or not (thorough and (extreme or key_extreme)):
+            with balls.Precision():
+                if all(map(_pinned, expected, found)):
+                    return True
+    return False
+
+
+def _pinned(expected: Ball, found: Ball) -> bool:
+    scale = 1 if expected.contains(0) else abs(expected)
+    return bool(expected.rad() + found.rad() < _CLOSE * scale)
+
+
+def _suspects(key: Sheet, answer: Sheet, budget: Budget) -> list[int]:
+    """The points where doubles disagree: the widest gaps, and others from all over the domain."""
+    expected, found = key.doubles(budget), answer.doubles(budget)
+    with np.errstate(all="ignore"):
+        gaps = np.abs(expected - found)
+        doubtful = ~(gaps - _DOUBLES_AGREE * np.abs(expected) <= 0)
+    kinked = any(step[0] in KINKED for step in answer.tape.steps + key.tape.steps)
+    extra = list(_SPREAD_ROWS) if kinked else []  # a kink can hide a difference too small for doubles
+    if not doubtful.any():
+        return extra
+    rows = np.flatnonzero(doubtful.any(axis=0))
+    widths = np.where(doubtful & np.isfinite(gaps), gaps, 0).max(axis=0)
+    widest = rows[np.argsort(-widths[rows], kind="stable")][:_MOST_SUSPECTS].tolist()
+    scattered = rows[np.argsort(rows * 97 % samples.POINTS)][:_MOST_SUSPECTS].tolist()
+    mixed = [row for pair in zip(widest, scattered, strict=True) for row in pair]
+    return list(dict.fromkeys(mixed))[:_MOST_SUSPECTS] + extra
+
+
+def defined_share(sheet: Sheet, budget: Budget) -> float:
+    """The share of the sample points at which the value is finite, though doubles may overflow there."""
+    finite = np.isfinite(sheet.doubles(budget))
+    if finite.all():
+        return 1.0
+    lost = np.flatnonzero(~finite.all(axis=0))
+    tried = lost[:: len(lost) // 8 + 1].tolist()
+    still = sum(not all(ball.is_finite() for ball in sheet.at(row, 1280, budget)[0]) for row in tried)
+    return 1 - len(lost) * still / len(tried) / samples.POINTS
+
+
+def fixed_ratio(key: Sheet, answer: Sheet, pairs: list[tuple[int, int]], budget: Budget) -> float | None:
+    """The constant, if there is one, by which each paired entry of the answer is a multiple of the key's."""
+    ratios: list[Ball] = []
+    for row in range(3):
+        expected, found = key.at(row, balls.LOWEST, budget)[0], answer.at(row, balls.LOWEST, budget)[0]
+        with balls.Precision():
+            ratios += [found[b] / expected[a] for a, b in pairs if not expected[a].contains(0)]
+        if not all(ratio.is_finite() and ratio.overlaps(ratios[0]) for ratio in ratios):
+            return None
+    if len(ratios) < 2 or ratios[0].contains(0):
+        return None
+    ratio, (ours, theirs) = float(ratios[0]), zip(*pairs, strict=True)
+    with np.errstate(all="ignore"):
+        scaled = ratio * key.doubles(budget)[list(ours)]
+        slack = 1e-9 * (np.abs(scaled) + np.abs(scaled[:, :3]).max())
+        apart = np.isfinite(scaled) & ~(np.abs(answer.doubles(budget)[list(theirs)] - scaled) <= slack)
+    return None if apart.any() or not ratio else ratio
+
+
+def fixed_offset(key: Sheet, answer: Sheet, budget: Budget) -> bool:
+    offsets: list[Ball] = []
+    for row in range(3):
+        expected, found = key.at(row, balls.LOWEST, budget)[0], answer.at(row, balls.LOWEST, budget)[0]
+        with balls.Precision():
+            offsets.append(found[0] - expected[0])
+        if offsets[-1].contains(0) or not offsets[-1].overlaps(offsets[0]):
+            return False
+    with np.errstate(all="ignore"):
+        return bool(np.allclose(answer.doubles(budget), key.doubles(budget) + float(offsets[0])))

@@ -1,0 +1,35 @@
+"""Limits on typed text and on keys. Work is counted, not timed, so a verdict never depends on the machine."""
+
+from quizzer.marking.marks import Unreadable
+
+MOST_CHARACTERS = 4000
+MOST_TOKENS = 1200
+MOST_DEPTH = 40
+MOST_LINES = 30
+MOST_ENTRIES = 100
+MOST_DIGITS = 1000  # of a number, and the largest power of ten
+MOST_BITS = 3400  # the same size, above or below a fraction bar
+MOST_VARIABLES = 60
+MOST_MISTAKES = 30
+MOST_WORK = 50_000  # a unit is about one multiplication in ball arithmetic
+
+
+def check_length(typed: str) -> None:
+    if len(typed) > MOST_CHARACTERS:
+        raise Unreadable("too-long", MOST_CHARACTERS)
+
+
+class Budget:
+    """The work that one answer may still cause."""
+
+    def __init__(self, units: int = MOST_WORK) -> None:
+        self.left = units
+
+    def spend(self, units: int) -> None:
+        self.left -= units
+        if self.left < 0:
+            raise Unreadable("too-much-work")
+
+    @property
+    def low(self) -> bool:
+        return self.left < MOST_WORK // 2

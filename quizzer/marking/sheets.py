@@ -1,0 +1,129 @@
+"""A formula ready to evaluate: one sheet for each choice of the counts that its sums run to."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from quizzer.marking import balls, grids, samples
+from quizzer.marking.balls import Ball
+from quizzer.marking.indices import WORLDS, Letters, bind, counts_in, free_values
+from quizzer.marking.limits import Budget, check_length
+from quizzer.marking.lowering import Lowering
+from quizzer.marking.marks import Unreadable
+from quizzer.marking.reading import Style, read_one
+from quizzer.marking.samples import Column
+from quizzer.marking.symbols import respelt
+from quizzer.marking.tape import Input, Tape
+from quizzer.marking.tree import RELATIONS, Node
+from quizzer.marking.vocabulary import Vocabulary
+
+_NEW_INPUT_WORK = 80
+
+
+@dataclass
+class Sheet:
+    tape: Tape
+    places: list[int]  # the entries of the value; for a relation, each larger side less the smaller
+    shape: tuple[int, ...] = ()
+    signs: tuple[str, ...] = ()  # for a relation: =, > or >= for each place
+    letters: Mapping[str, int] = field(default_factory=dict)
+    _swept: Column | None = None
+    _kept: dict[int, tuple[list[Ball], bool]] = field(default_factory=dict)
+
+    def doubles(self, budget: Budget, points: Callable[[Input], Column] = samples.column) -> Column:
+        budget.spend(samples.sweep_work(self.tape))
+        if points is not samples.column:
+            budget.spend(15 * len(self.tape.inputs))
+            return samples.sweep(self.tape, self.places, points)
+        if self._swept is None:
+            self._swept = samples.sweep(self.tape, self.places)
+        return self._swept
+
+    def steps_at(self, point: Callable[[Input], float | Ball], bits: int, budget: Budget) -> list[Ball]:
+        budget.spend(balls.work(self.tape, bits))
+        return balls.run(self.tape, [point(source) for source in self.tape.inputs], bits)
+
+    def at(self, row: int, bits: int, budget: Budget) -> tuple[list[Ball], bool]:
+        """The value at one sample point, and whether any step on the way is very large or very small."""
+        keep = row < 3 and bits == balls.LOWEST
+        if keep and row in self._kept:
+            budget.spend(balls.work(self.tape, bits))  # what is cached must not change a verdict
+            return self._kept[row]
+        steps = self.steps_at(lambda source: samples.column(source).item(row), bits, budget)
+        if bits == balls.HIGHEST:
+            extreme = any(map(balls.out_of_range, steps))
+        else:
+            extreme = not all(1e-9 < abs(float(step)) < 1e9 or step.is_zero() for step in steps)
+        found = [steps[place] for place in self.places], extreme
+        if keep:
+            self._kept[row] = found
+        return found
+
+
+class Formula:
+    """A tree with its sheets. An answer takes the key as `like`, so that they agree on free indices."""
+
+    def __init__(
+        self, tree: Node, vocabulary: Vocabulary, like: "Formula | None" = None, primed: Node | None = None
+    ) -> None:
+        self.tree, self.vocabulary, self.primed = tree, vocabulary, primed
+        usual: Letters = like.letters if like else {}
+        self._bound, self.free = bind(tree, vocabulary, frozenset(usual))
+        self.letters: Letters = usual | self.free
+        self._same_as = self._renamed(like.free) if like else {}
+        self.worlds = range(len(WORLDS) if vocabulary.ranges else 1)
+        self._sheets: dict[int, tuple[Sheet, int]] = {}
+
+    def _renamed(self, usual: Letters) -> dict[str, str]:
+        """A relation holds for every index, so its letter is free to choose; a formula's is the question's."""
+        new = [letter for letter in self.free if letter not in usual]
+        missing = [letter for letter in usual if letter not in self.free]
+        if len(new) != 1 or len(missing) != 1 or self.free[new[0]] != usual[missing[0]]:
+            return {}
+        if self.tree.kind not in RELATIONS:
+            raise Unreadable("other-index", new[0], missing[0])
+        return {new[0]: missing[0]}
+
+    def sheet(self, world: int, budget: Budget) -> Sheet:
+        if world in self._sheets:
+            sheet, work = self._sheets[world]
+            budget.spend(work)
+            return sheet
+        before = budget.left
+        sheet = self._lowered(world, budget)
+        budget.spend(_NEW_INPUT_WORK * len(sheet.tape.inputs))
+        self._sheets[world] = sheet, before - budget.left
+        return sheet
+
+    def _lowered(self, world: int, budget: Budget) -> Sheet:
+        counts = counts_in(self.vocabulary, world)
+        letters = counts | free_values(self.letters, counts, world)
+        letters.update({new: letters[usual] for new, usual in self._same_as.items()})
+        tape = Tape(budget)
+        lowering = Lowering(tape, self.vocabulary, letters, definitions_in(self.vocabulary), self.primed)
+        tree = self._bound
+        if tree.kind not in RELATIONS:
+            value = lowering.lower(tree)
+            return Sheet(tape, grids.flat(value), grids.shape(value), (), letters)
+        places: list[int] = []
+        signs: list[str] = []
+        for relation in tree.args if tree.kind == "all" else (tree,):
+            sides = [lowering.lower(side) for side in relation.args]
+            for sign, left, right in zip(relation.indices, sides, sides[1:], strict=False):
+                excess = grids.flat(
+                    grids.paired(tape, "sub", *((right, left) if "<" in sign else (left, right)))
+                )
+                places += excess
+                signs += [sign.replace("<", ">")] * len(excess)
+        return Sheet(tape, places, (), tuple(signs), letters)
+
+
+@lru_cache(maxsize=256)
+def definitions_in(vocabulary: Vocabulary) -> dict[str, Node]:
+    budget, trees = Budget(), {}
+    for variable in vocabulary.variables.values():
+        if variable.definition is not None:
+            check_length(variable.definition)
+            tree = read_one(respelt(variable.definition), Style(vocabulary, decimal_commas=False), budget)
+            trees[variable.name] = bind(tree, vocabulary, frozenset(variable.letters))[0]
+    return trees

@@ -1,0 +1,153 @@
+"""Respelt text to tokens. Words are split into the names that the question declares."""
+
+import re
+from typing import NamedTuple
+
+from quizzer.marking.limits import MOST_DIGITS, MOST_TOKENS
+from quizzer.marking.marks import Unreadable
+from quizzer.marking.names import NameReader
+from quizzer.marking.symbols import CLOSE_BAR, GAP, OPEN_BAR, legible
+from quizzer.marking.tree import Node
+from quizzer.marking.vocabulary import Vocabulary
+
+
+class Token(NamedTuple):
+    kind: str  # a sign, number, name, function, array, binder, range, d, transposed, norm-order or end
+    start: int
+    end: int
+    spaced: bool
+    node: Node
+
+
+_BLANK = Node("")
+_TOKEN = re.compile(
+    rf"""[ \n{GAP}]*(?:
+    (?P<turned>(?<=\^)(?:T(?![PN_])|\{{{GAP}?T\}}))
+    |(?P<sign>\*\*|[<>=]=|=<|=>|[-+*/^()\[\]{{}}|,;%'·@<>=√⅟⟨⟩{OPEN_BAR}{CLOSE_BAR}]|\.(?![0-9]))
+    |(?P<number>(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?P<power>[eE][-+]?[0-9]+)?)
+    |(?P<word>[A-Za-zΑ-Ωα-ω∂∇])
+    |_\{{?{GAP}?(?P<order>[12∞]|inf)\}}?
+    |(?P<other>[^ \n{GAP}]))""",
+    re.VERBOSE,
+)
+_SAME_SIGNS = {"**": "^", "==": "=", "=<": "<=", "=>": ">=", "@": "·", ".": "·"}
+_WITH_COMMAS = re.compile(r"(?P<digits>[0-9][0-9.,]*[0-9])(?P<power>[eE][-+]?[0-9]+)?")
+_TIMES = re.compile(r"(?<![0-9.]0)(?<=0)[xX](?=10\^)|(?<!\b0)[xX](?= ?[0-9])|(?<= )[xX](?= ?\()")
+_LOOSE_POWER = re.compile(r" ?[eE] ?[-+] ?[0-9]+(?![.0-9^])|[eE] *$")
+_RANGE = re.compile(r", *\(?([a-z])(?: *[=,] *([0-9]) *(?:\.\.\.?|,|:|to) *([A-Za-z](?:[-+][0-9])?|[0-9]+))?")
+_SEVERAL_ARGUMENTS = ("max", "min", "log", "pow", "root", "dot", "norm")
+
+
+class Scanner:
+    def __init__(self, text: str, vocabulary: Vocabulary, decimal_commas: bool) -> None:
+        self.text = text
+        self.names = NameReader(text, vocabulary)
+        self.decimal_commas = decimal_commas
+        self.found: list[Token] = []
+        self.openers: list[str] = []  # for each open bracket, the function or binder that it belongs to
+
+    def tokens(self) -> list[Token]:
+        text, found, place = self.text, self.found, 0
+        while match := _TOKEN.match(text, place):
+            group = match.lastgroup or ""
+            start, end = match.span(group)
+            if group == "sign":
+                kind, node, end = self._sign(match[group], start, end)
+            elif group == "number":
+                kind = "number"
+                node, end = self._number(match, start, end)
+            elif group == "word":
+                kind, node, end = self._word(start)
+            elif group == "turned":
+                kind, node, end = self._turned(start, end)
+            elif group == "order":
+                kind, node, start, end = "norm-order", Node("number", (), match[group]), place, match.end()
+            else:
+                raise self._stray(start)
+            found.append(Token(kind, start, end, start > place and bool(text[place:start].strip(GAP)), node))
+            if len(found) > MOST_TOKENS:
+                raise Unreadable("too-many-symbols", MOST_TOKENS)
+            place = end
+        return [*found, Token("end", place, place, False, _BLANK)]
+
+    def _sign(self, sign: str, start: int, end: int) -> tuple[str, Node, int]:
+        if sign in "([{⟨":
+            owner = self.found[-1].node if self.found else _BLANK
+            self.openers.append(sign if sign in "[⟨" else owner.text if owner.kind == "call" else owner.kind)
+        elif sign in ")]}⟩":
+            del self.openers[-1:]
+        elif sign == "," and self.openers[-1:] in (["sum"], ["prod"]):
+            if match := _RANGE.match(self.text, start):
+                bounds = (match[2], match[3]) if match[2] else ()
+                end = match.end() + ("(" in match[0] and self.text.startswith(")", match.end()))
+                return "range", Node("range", (), "", (match[1],), bounds), end
+        elif sign == "." and not self.names.has_vectors:
+            raise self._stray(start)
+        return _SAME_SIGNS.get(sign, sign), _BLANK, end
+
+    def _number(self, match: re.Match[str], start: int, end: int) -> tuple[Node, int]:
+        text, power = match["number"], match["power"]
+        following = self.text[end : end + 1]
+        if (
+            following == ","
+            and not power
+            and self.text[end + 1 : end + 2].isdigit()
+            and self._one_number(text)
+        ):
+            longer = _WITH_COMMAS.match(self.text, start)
+            if longer:
+                end, power = longer.end(), longer["power"]
+                text = _without_commas(longer["digits"], (start, end)) + (power or "")
+        span = (start, end)
+        if len(text) > MOST_DIGITS or (power and abs(int(power[1:])) > MOST_DIGITS):
+            raise Unreadable("too-large", MOST_DIGITS, span=span)
+        if power and power[0] in self.names.vocabulary.variables:
+            product = f"{text[: -len(power)]}*{power[0]} {power[1:]}"
+            raise Unreadable("ambiguous", f"{text[: -len(power)]}*10^({power[1:]})", product, span=span)
+        if not power and "." in text and (loose := _LOOSE_POWER.match(self.text, end)):
+            if loose[0].strip()[0] not in self.names.vocabulary.variables:
+                raise Unreadable("broken-power", span=(start, loose.end()))
+        return Node("number", (), text, (), (), span), end
+
+    def _one_number(self, digits: str) -> bool:
+        """Whether a comma after these digits is part of the number, and not a separator."""
+        owner = self.openers[-1] if self.openers else ""
+        if owner == "log" and digits == "0":
+            return True
+        return self.decimal_commas and owner not in _SEVERAL_ARGUMENTS and owner != "⟨"
+
+    def _turned(self, start: int, end: int) -> tuple[str, Node, int]:
+        if "T" not in self.names.vocabulary.spelled:
+            return "transposed", _BLANK, end
+        return self._word(start) if self.text[start] == "T" else self._sign("{", start, start + 1)
+
+    def _word(self, start: int) -> tuple[str, Node, int]:
+        if self.text[start] in "xX" and self._is_times(start):
+            return "*", _BLANK, start + 1
+        return self.names.read(start)
+
+    def _is_times(self, start: int) -> bool:
+        vocabulary = self.names.vocabulary
+        if vocabulary.open or "x" in vocabulary.spelled or "X" in vocabulary.spelled:
+            return False
+        after_value = bool(self.found) and self.found[-1].kind in ("number", ")")
+        return after_value and bool(_TIMES.match(self.text, start))
+
+    def _stray(self, start: int) -> Unreadable:
+        character = self.text[start]
+        if command := re.compile(r"\\[A-Za-z]+").match(self.text, start):
+            return Unreadable("unknown-command", legible(command[0]), span=command.span())
+        if words := re.compile(r"[^\W\d_]+").match(self.text, start):
+            return Unreadable("words", legible(words[0]), span=words.span())
+        code = {"±": "both-signs", "∓": "both-signs", "∞": "not-finite", "_": "bad-subscript"}.get(character)
+        return Unreadable(code or "unexpected", legible(character), span=(start, start + 1))
+
+
+def _without_commas(digits: str, span: tuple[int, int]) -> str:
+    if re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", digits):
+        raise Unreadable("ambiguous", digits.replace(",", ""), digits.replace(",", "."), span=span)
+    if re.fullmatch(r"[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?", digits):
+        return digits.replace(",", "")
+    if re.fullmatch(r"([0-9]+|[1-9][0-9]{0,2}(\.[0-9]{3})+),[0-9]+", digits):
+        return digits.replace(".", "").replace(",", ".")
+    raise Unreadable("bad-commas", legible(digits), span=span)
