@@ -47,14 +47,11 @@ def _editor() -> Callable[..., str | Action]:
     return session.prompt
 
 
-def read_line(prompt: str, draft: str = "") -> str | Action:
-    """A line, or the action of a shortcut key. Ctrl-C, Ctrl-D and the end of input are `QUIT`.
-
-    At a terminal the line starts as `draft`, so that a slip can be mended instead of typed again.
-    """
+def read_line(prompt: str) -> str | Action:
+    """A line, or the action of a shortcut key. Ctrl-C, Ctrl-D and the end of input are `QUIT`."""
     try:
         if at_terminal():
-            return _editor()(prompt, default=draft)
+            return _editor()(prompt)
         click.echo(prompt, nl=False)
         line = sys.stdin.readline()
         typed = line.strip("\ufeff\r\n")

@@ -44,9 +44,9 @@ class Sitting:
             pass
         return True
 
-    def _line(self, draft: str = "", number: str = "") -> str | Action:
+    def _line(self, number: str = "") -> str | Action:
         left = self.mock.minutes_left(now())
-        line = read_line(say(f"[{left} min] {number}> ", f"[剩 {left} 分钟] {number}> "), draft)
+        line = read_line(say(f"[{left} min] {number}> ", f"[剩 {left} 分钟] {number}> "))
         if not self.mock.is_open(now()) or (isinstance(line, str) and line.strip().lower() in _HAND_IN):
             raise _Ended
         if line is Action.QUIT:
@@ -93,11 +93,11 @@ class Sitting:
 
     def _ask_part(self, item: Item, part: Part) -> None:
         """Until there is a readable answer. Skipping, or an empty line, keeps what was saved."""
-        by_steps, lines, draft = part.kind == "derivation", list[str](), ""
+        by_steps, lines = part.kind == "derivation", list[str]()
         if by_steps:
             show(say("One step a line; an empty line ends it.", "每行写一步，输入空行结束。"), dim=True)
         while True:
-            line, draft = self._line(draft, str(len(lines) + 1) if by_steps else ""), ""
+            line = self._line(str(len(lines) + 1) if by_steps else "")
             if isinstance(line, str) and line.strip():
                 mark = reading(item, part.name, "\n".join([*lines, line.strip()]))
                 if mark.verdict != "invalid":
@@ -108,7 +108,6 @@ class Sitting:
                     continue
                 if (named := action_named(line)) is None:
                     show_unreadable(mark)
-                    draft = line[:200]
                     continue
                 line = named
             if line is Action.QUIT:
