@@ -22,6 +22,7 @@ _NUMERAL = r"(?:[0-9]{1,40}(?:\.[0-9]{1,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,
 _SIMPLE = re.compile(rf" *(?:[A-Za-z]\w{{0,20}} *=|[=≈])? *(-?)({_NUMERAL}) *(?:(%)|/ *({_NUMERAL}))? *")
 _DECIMAL = re.compile(rf"-?{_NUMERAL}\.?(?:%|\*10\^\(?-?[0-9]+\)?)?|[0-9.]+")
 _PAIR = re.compile(r" *(?:\w+ *=)? *[(\[][-0-9]+,[0-9]+[)\]][ .]*")
+_NAMED_ENTRY = re.compile(r"= ?[-0-9./%]{1,40}[,; \n]{1,3}[^\W\d]\w{0,20} ?=")
 _TIGHT_COMMA = re.compile(r"[0-9],[0-9]")
 _LOOSE_COMMA = re.compile(r"[0-9],-")
 _ONE, _LISTS, _LISTS_WITH_COMMAS = Style(NO_NAMES), Style(NO_NAMES, True, False, False), Style(NO_NAMES, True)
@@ -74,6 +75,8 @@ def _simple(sign: str, numeral: str, percent: str | None, divisor: str | None) -
 
 def read_list(text: str, shape: tuple[int, ...]) -> Reading:
     """Commas separate entries, unless only decimal commas give the shape that is asked for."""
+    if _NAMED_ENTRY.search(text):
+        raise Unreadable("named-entries")
     budget = Budget()
     text = text if len(shape) == 1 else with_rows(text)
     if not _TIGHT_COMMA.search(text) or _LOOSE_COMMA.search(text):

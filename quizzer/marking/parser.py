@@ -190,8 +190,7 @@ class Parser(Operands):
         if self.range and not head.indices:
             head, self.range = head._replace(indices=self.range.indices, bounds=self.range.bounds), None
         if like_call and factors[0].kind == "pow" and factors[0].args[0].kind != "add":
-            inside, name = self.source(first + 1), self.source(first, first + 1)
-            raise self.ambiguous(f"{name}({inside})", f"({name}{inside.replace(')^', '))^', 1)}", first)
+            self.refuse_power_of_call(first)
         kept = len(factors)
         if like_call or head.kind != "prod":
             letters = set(head.indices) or {index[0] for node in walk(factors[0]) for index in node.indices}
@@ -199,6 +198,18 @@ class Parser(Operands):
                 kept -= 1
         self.spilled += factors[kept:]
         return head._replace(args=(joined("mul", factors[:kept]),))
+
+    def refuse_power_of_call(self, first: int) -> None:
+        """To a programmer `sum(g)^2` is the square of the sum; to others, the sum of the squares."""
+        depth = 0
+        for place in range(first + 1, self.place):
+            depth += (self.tokens[place].kind == "(") - (self.tokens[place].kind == ")")
+            if not depth:
+                break
+        if self.tokens[place + 1].kind == "^":
+            name, inside = self.source(first, first + 1), self.source(first + 1, place + 1)
+            power = self.source(place + 1)
+            raise self.ambiguous(f"{name}({inside}{power})", f"({name}{inside}){power}", first)
 
     def depends(self, factor: Node, letters: set[str], leading: Node) -> bool:
         if letters & open_letters(factor):

@@ -32,7 +32,7 @@ _TOKEN = re.compile(
 )
 _SAME_SIGNS = {"**": "^", "==": "=", "=<": "<=", "=>": ">=", "@": "·", ".": "·"}
 _WITH_COMMAS = re.compile(r"(?P<digits>[0-9][0-9.,]*[0-9])(?P<power>[eE][-+]?[0-9]+)?")
-_TIMES = re.compile(r"(?<![0-9.]0)(?<=0)[xX](?=10\^)|(?<!\b0)[xX](?= ?[0-9])|(?<= )[xX](?= ?\()")
+_TIMES = re.compile(r"(?<=\.0)[xX](?= ?10\^)|(?<!\b0)[xX](?= ?[0-9])|(?<= )[xX](?= ?\()")
 _LOOSE_POWER = re.compile(r" ?[eE] ?[-+] ?[0-9]+(?![.0-9^])|[eE] *$")
 _RANGE = re.compile(r", *\(?([a-z])(?: *[=,] *([0-9]) *(?:\.\.\.?|,|:|to) *([A-Za-z](?:[-+][0-9])?|[0-9]+))?")
 _SEVERAL_ARGUMENTS = ("max", "min", "log", "pow", "root", "dot", "norm")
@@ -128,7 +128,9 @@ class Scanner:
 
     def _is_times(self, start: int) -> bool:
         vocabulary = self.names.vocabulary
-        if vocabulary.open or "x" in vocabulary.spelled or "X" in vocabulary.spelled:
+        if vocabulary.open or (vocabulary.spelled and not self.text.startswith("10^", start + 1)):
+            return False
+        if any(name[0] in "xX" for name in vocabulary.spelled):
             return False
         after_value = bool(self.found) and self.found[-1].kind in ("number", ")")
         return after_value and bool(_TIMES.match(self.text, start))
