@@ -40,7 +40,7 @@ class Difference(NamedTuple):
 
 
 def difference(key: Formula, answer: Formula, budget: Budget) -> Difference | None:
-    for world in key.worlds:
+    for world in answer.worlds:
         expected, found = key.sheet(world, budget), answer.sheet(world, budget)
         if expected.shape != found.shape:
             raise Unreadable(("expected-one", "expected-vector", "expected-matrix")[len(expected.shape)])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -88,8 +89,8 @@ class DerivationJudge(FormulaJudge):
         lines = self._lines(text, budget)
         for line in lines:
             with _InLine(line.number, line.span):
-                wrong = self._first_wrong(line.steps, budget)
-                if wrong and not self._holds_otherwise(line, budget):
+                wrong = self._first_wrong(line.steps, line is lines[-1], budget)
+                if wrong and not self._holds_otherwise(line, line is lines[-1], budget):
                     mistake = self.mistake(wrong[0], budget)
                     note = _failure(line.number, wrong[1])
                     return self._marked(
@@ -99,21 +100,26 @@ class DerivationJudge(FormulaJudge):
             return self._marked(lines, verdict="incorrect", note=fault, span=lines[-1].span)
         return self._marked(lines, verdict="correct")
 
-    def _first_wrong(self, steps: list[Node], budget: Budget) -> tuple[Formula, Difference] | None:
+    def _first_wrong(
+        self, steps: list[Node], final: bool, budget: Budget
+    ) -> tuple[Formula, Difference] | None:
         """Every earlier step equals the key, so a step follows exactly if it does too."""
         for step in steps:
             formula = Formula(step, self.vocabulary, self.key, self.start.primed)
+            if not final:  # the longest sums are kept for the last line, to leave work for many lines
+                formula.worlds = formula.worlds[:2]
             if found := differs(self.key, formula, budget):
                 return formula, found
         return None
 
-    def _holds_otherwise(self, line: Line, budget: Budget) -> bool:
+    def _holds_otherwise(self, line: Line, final: bool, budget: Budget) -> bool:
         """Books differ on how far d/dz reaches, so a line stands if either convention makes it true."""
-        if not any(map(_has_derivative, line.steps)):
-            return False
-        return any(
-            not self._first_wrong(self._read_line(line.text, budget, wide), budget) for wide in (True, False)
-        )
+        for wide in (True, False) if any(map(_has_derivative, line.steps)) else ():
+            with suppress(Unreadable):
+                steps = self._read_line(line.text, budget, wide)
+                if steps != line.steps and not self._first_wrong(steps, final, budget):
+                    return True
+        return False
 
     def _unfinished(self, last: Node) -> Note | None:
         start, key = self.start.tree, self.key.tree

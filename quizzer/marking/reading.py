@@ -18,7 +18,8 @@ _DTYPE = re.compile(r", ?dtype=[\w.]{1,20}(?=\))")
 _ROW_BREAK = re.compile(r"(?<=[\w.%})])\n(?= *[-\w.⅟])")
 _JOINTS = re.compile(r"[(\[{]|[)\]}]|(?<![-+/^<>!=])(?<!sum_.)(?<!prod_.)(?<![ΣΠ]_.)(?:=≈|≈=|[=≈](?![=>]))")
 _NOT_A_LABEL = re.compile(r"[<>;≠或不]|\b(?:or|and|if|not)\b|^[^(\[{]*,|[-+/^] *$")
-_A_NAME = re.compile(rf"[{_BLANKS}]*[^\W\d]\w*(?:_\{{\w+\}})?'?(?:\([\w, ]+\))?(?:\^\{{?\d\}}?)?[{_BLANKS}]*")
+_DECORATION = r"['*]|[_^][{(]{1,2}[\w+*, ]{1,9}[})]{1,2}|\^[\w*]|\((?:[\w, ]{1,20}|t\+1)\)"
+_A_NAME = re.compile(rf"[^\W\d]\w{{0,30}}?(?:{_DECORATION}){{0,4}}")
 _FOREIGN = ("unknown-name", "not-a-number", "words", "unknown-command", "bad-derivative")
 _TOKEN_WORK = 8
 
@@ -80,7 +81,8 @@ def _joints(text: str) -> list[re.Match[str]]:
 def _step(text: str, style: Style, budget: Budget, start: int, end: int) -> list[Node]:
     piece = text[start:end]
     budget.spend(_TOKEN_WORK * 4)
-    if not start and (not piece.strip(_BLANKS) or _A_NAME.fullmatch(piece)):
+    bare = piece.strip(_BLANKS)
+    if not start and (not bare or _A_NAME.fullmatch(bare)):
         return []
     try:
         return [read_one(text, style, budget, start, end)]

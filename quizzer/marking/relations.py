@@ -70,7 +70,7 @@ def informative(sheet: Sheet, budget: Budget) -> bool:
 
 
 def disagreement(key: Formula, answer: Formula, budget: Budget) -> Difference | None:
-    for world in key.worlds:
+    for world in answer.worlds:
         expected, found = key.sheet(world, budget), answer.sheet(world, budget)
         unmatched, row = conditions(found), -1
         for condition in conditions(expected):

@@ -86,5 +86,6 @@ def sweep(tape: Tape, places: Sequence[int], points: Callable[[Input], Column] =
     return rows
 
 
-def sweep_work(tape: Tape) -> int:
-    return 10 + 2 * len(tape.steps) + 10 * tape.costly
+def sweep_work(tape: Tape, outputs: int, points: Callable[[Input], Column]) -> int:
+    unkept = 0 if points is column else 15 * len(tape.inputs)
+    return 10 + 2 * (len(tape.steps) + outputs) + 10 * tape.costly + unkept

@@ -18,26 +18,24 @@ from quizzer.marking.tree import RELATIONS, Node
 from quizzer.marking.vocabulary import Vocabulary
 
 _NEW_INPUT_WORK = 80
+_KEPT_ROWS = 3
 
 
-@dataclass
+@dataclass(eq=False)
 class Sheet:
     tape: Tape
     places: list[int]  # the entries of the value; for a relation, each larger side less the smaller
     shape: tuple[int, ...] = ()
     signs: tuple[str, ...] = ()  # for a relation: =, > or >= for each place
     letters: Mapping[str, int] = field(default_factory=dict)
-    _swept: Column | None = None
+    _swept: dict[Callable[[Input], Column], Column] = field(default_factory=dict)
     _kept: dict[int, tuple[list[Ball], bool]] = field(default_factory=dict)
 
     def doubles(self, budget: Budget, points: Callable[[Input], Column] = samples.column) -> Column:
-        budget.spend(samples.sweep_work(self.tape))
-        if points is not samples.column:
-            budget.spend(15 * len(self.tape.inputs))
-            return samples.sweep(self.tape, self.places, points)
-        if self._swept is None:
-            self._swept = samples.sweep(self.tape, self.places)
-        return self._swept
+        budget.spend_once((self, points), samples.sweep_work(self.tape, len(self.places), points))
+        if points not in self._swept:
+            self._swept[points] = samples.sweep(self.tape, self.places, points)
+        return self._swept[points]
 
     def steps_at(self, point: Callable[[Input], float | Ball], bits: int, budget: Budget) -> list[Ball]:
         budget.spend(balls.work(self.tape, bits))
@@ -45,19 +43,21 @@ class Sheet:
 
     def at(self, row: int, bits: int, budget: Budget) -> tuple[list[Ball], bool]:
         """The value at one sample point, and whether any step on the way is very large or very small."""
-        keep = row < 3 and bits == balls.LOWEST
-        if keep and row in self._kept:
-            budget.spend(balls.work(self.tape, bits))  # what is cached must not change a verdict
-            return self._kept[row]
-        steps = self.steps_at(lambda source: samples.column(source).item(row), bits, budget)
+        if row >= _KEPT_ROWS or bits != balls.LOWEST:
+            budget.spend(balls.work(self.tape, bits))
+            return self._evaluated(row, bits)
+        budget.spend_once((self, row), balls.work(self.tape, bits))
+        if row not in self._kept:
+            self._kept[row] = self._evaluated(row, bits)
+        return self._kept[row]
+
+    def _evaluated(self, row: int, bits: int) -> tuple[list[Ball], bool]:
+        steps = balls.run(self.tape, [samples.column(source).item(row) for source in self.tape.inputs], bits)
         if bits == balls.HIGHEST:
             extreme = any(map(balls.out_of_range, steps))
         else:
-            extreme = not all(1e-9 < abs(float(step)) < 1e9 or step.is_zero() for step in steps)
-        found = [steps[place] for place in self.places], extreme
-        if keep:
-            self._kept[row] = found
-        return found
+            extreme = not all([1e-9 < abs(float(step)) < 1e9 or step.is_zero() for step in steps])
+        return [steps[place] for place in self.places], extreme
 
 
 class Formula:
@@ -85,14 +85,18 @@ class Formula:
         return {new[0]: missing[0]}
 
     def sheet(self, world: int, budget: Budget) -> Sheet:
-        if world in self._sheets:
-            sheet, work = self._sheets[world]
-            budget.spend(work)
-            return sheet
-        before = budget.left
-        sheet = self._lowered(world, budget)
-        budget.spend(_NEW_INPUT_WORK * len(sheet.tape.inputs))
-        self._sheets[world] = sheet, before - budget.left
+        if world not in self._sheets:
+            allowance = Budget(budget.left)
+            try:
+                sheet = self._lowered(world, allowance)
+            except Unreadable:
+                budget.left = allowance.left
+                raise
+            self._sheets[world] = sheet, budget.left - allowance.left
+        sheet, work = self._sheets[world]
+        budget.spend_once(sheet, work)
+        for source in sheet.tape.inputs:
+            budget.spend_once(source.label, _NEW_INPUT_WORK)
         return sheet
 
     def _lowered(self, world: int, budget: Budget) -> Sheet:

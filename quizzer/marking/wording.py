@@ -97,7 +97,10 @@ _READING = {
         "These lists cannot be combined. Check their sizes and brackets.",
         "这些向量或矩阵无法这样运算，请检查它们的大小和括号。",
     ),
-    "named-entries": ("Give only the numbers, in the order asked, without their names.", "请按题目要求的顺序只写数值，不要写各项的名称。"),
+    "named-entries": (
+        "Give only the numbers, in the order asked, without their names.",
+        "请按题目要求的顺序只写数值，不要写各项的名称。",
+    ),
     "ragged": ("Every row needs the same number of entries.", "每一行的元素个数必须相同。"),
     "division-by-zero": ("This divides by zero.", "式中出现了除以零。"),
     "not-finite": (
