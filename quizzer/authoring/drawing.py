@@ -171,6 +171,8 @@ def check_draws(
         tally.targets.append(dict(variant.targets))
         twins.look_at(variant)
         keys.check_full_marks(variant, found)
+        if seed < _CLOSE_LOOKS:
+            keys.check_mistakes(variant, found)
         if is_whole and seed < _CLOSE_LOOKS:
             keys.check_given(variant, found)
             keys.check_rounded_data(variant, found)

@@ -13,11 +13,12 @@ from quizzer.bank import Part, Question, QuestionError, Target, Variant, bind
 from quizzer.bank.code import Expression, compile_expression, run_given
 from quizzer.bank.given import restored
 from quizzer.bank.question import PinnedCase
-from quizzer.bank.run import FAILURES, Run
+from quizzer.bank.run import FAILURES, Run, explain
 from quizzer.bank.targets import keyed_target, scope_value
 from quizzer.bank.values import as_data
 from quizzer.common.errors import UserError, suggestion
 from quizzer.common.language import say
+from quizzer.grading.feedback import note_text
 from quizzer.grading.judge import mark_answers
 
 VERDICTS = ("correct", "follow-through", "incorrect", "invalid", "blank")
@@ -35,6 +36,19 @@ def check_full_marks(variant: Variant, found: Findings) -> None:
                 f"标准答案 {mark.typed[:200]} 得不到满分；请检查容差和形式要求",
             )
             found.add(part.answer.place if part.answer else part.place, message, variant.given, kind="key")
+
+
+def check_mistakes(variant: Variant, found: Findings) -> None:
+    """Marking passes over a mistake that it cannot read, so nobody would ever get its feedback."""
+    for part in variant.question.parts:
+        target = variant.targets[part.name]
+        for mistake in (one for one in part.mistakes if one.name in target.mistakes):
+            value = target.mistakes[mistake.name]
+            try:
+                Target(target.key, target.settings, {mistake.name: value}).marker.check_mistakes()
+            except FAILURES as error:
+                message = say("this mistake cannot be read: ", "无法识别这个错误答案：") + explain(error)
+                found.add(mistake.value.place, message, variant.given, kind="mistake")
 
 
 def check_given(variant: Variant, found: Findings) -> None:
@@ -153,7 +167,8 @@ def _case_fault(question: Question, case: PinnedCase) -> str:
     mark = mark_answers(bind(question, given), {name: _typed(one) for name, one in answer.items()}).part(last)
     if case.expected in (mark.verdict, mark.mistake):
         return ""
-    got = f"{mark.verdict} ({mark.mistake})" if mark.mistake else mark.verdict
+    reason = mark.mistake or note_text(mark)
+    got = f"{mark.verdict} ({reason})" if reason else mark.verdict
     return say(
         f"this case expects {case.expected}, but is marked {got}; mend the key or the case",
         f"此用例应判为 {case.expected}，实际为 {got}；请修改答案或用例",

@@ -67,6 +67,8 @@ def parse_statements(source: str, place: Place, faults: list[Fault]) -> list[ast
     try:
         return list(parse_python(source, place, "exec").body)
     except QuestionError:
+        if len(source) > MAX_SOURCE:
+            raise
         lines = source.split("\n")
     found: list[ast.stmt | Names] = []
     for start, end in _logical_lines(lines):

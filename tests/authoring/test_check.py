@@ -42,6 +42,11 @@ def check(write_bank):
         (written("- answer: `a * b`\n- mistake same: `b * a` No."), 9, "cannot be told from the key"),
         (written("- answer: `a * b` to some places"), 8, "mend the key"),
         (written('- formula: `"ln(-1 - z^2)"`\n- variables: `{"z": (-1, 1)}`'), 8, "mend the key"),
+        (
+            written('- formula: `"z"`\n- variables: `{"z": (1, 2)}`\n- mistake m: `"z +"` No.'),
+            10,
+            "cannot be read",
+        ),
         (written("- right one: @a\n- wrong two: @(a + 0)"), 9, "read the same"),
         (written("- answer: `a * b`\n- hint: @(a / 0)"), 9, "cannot be shown"),
         (written("- answer: `c * b`", "c = a / 7", " @(round(c, 1))"), 6, "shown rounded"),
