@@ -39,7 +39,7 @@ def _start(text: str, key: Formula) -> Formula:
     tree, vocabulary = authors_tree(text, key.vocabulary), key.vocabulary
     variables = [node.args[1] for node in walk(tree) if node.kind == "diff"]
     if not variables and len(vocabulary.variables) == 1:
-        variables = [Node("name", (), *vocabulary.variables)]
+        variables = [Node("name", (), name) for name in vocabulary.variables]
     start = Formula(tree, vocabulary, key, variables[0] if variables else None)
     if differs(key, start, Budget()):
         raise Unreadable("start-differs")

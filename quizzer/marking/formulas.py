@@ -172,9 +172,9 @@ class FormulaJudge:
     def _check_working(self, working: list[Node], answer: Formula, budget: Budget) -> None:
         """What stands before an equals sign is a label, unless it is in the answer's own variables."""
         for step in working:
-            if names_in(step) <= names_in(self.key.tree) | names_in(answer.tree) and _is_plain(step):
-                if differs(answer, Formula(step, self.vocabulary, self.key), budget):
-                    raise Unreadable("sides-differ")
+            own = names_in(step) <= names_in(self.key.tree) | names_in(answer.tree) and _is_plain(step)
+            if own and differs(answer, Formula(step, self.vocabulary, self.key), budget):
+                raise Unreadable("sides-differ")
 
     def mistake(self, answer: Formula, budget: Budget) -> str | None:
         for name, text in self.mistakes.items():

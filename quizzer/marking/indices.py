@@ -8,7 +8,7 @@ from quizzer.marking.vocabulary import Range, Vocabulary
 
 BARE = "*"  # stands for the index that sum(r^2) leaves out
 
-# The counts (m first) in each of the worlds where a formula with indices is tried. No two are equal in a world.
+# The counts, m first, in each world where a formula with indices is tried. No two in a world are equal.
 WORLDS = ((3, 2, 4), (2, 4, 3), (5, 3, 2))
 
 Letters = dict[str, Range]

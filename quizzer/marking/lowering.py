@@ -1,6 +1,6 @@
 """A tree to a tape: sums unrolled, vectors taken entry by entry, derivatives worked out."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from quizzer.marking import calculus, grids
 from quizzer.marking.decimals import ratio_of
@@ -216,7 +216,7 @@ class Lowering:
         raise Unreadable("bad-derivative", span=node.span)
 
 
-_RULES = {
+_RULES: dict[str, Callable[[Lowering, Node], Tensor]] = {
     **{kind: getattr(Lowering, kind) for kind in ("number", "name", "add", "neg", "mul", "pow", "call")},
     **{kind: getattr(Lowering, kind) for kind in ("percent", "transposed", "prime", "diff", "slope")},
     **dict.fromkeys(("sum", "prod", "mean"), Lowering.binder),

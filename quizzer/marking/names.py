@@ -17,6 +17,7 @@ _ENCLOSED = re.compile(r"_\{[^{}]{1,24}\}|_\([^()]{1,24}\)")
 _RUN = re.compile(rf"_{GAP}?(?:[A-Za-z0-9]{{1,24}}|[α-ω])|[0-9]{{1,6}}")
 _RAISED_OR_SQUARE = re.compile(r"\^\{?\(\w{1,6}\)\}?|\^\{\w{1,6}\}|\^(?:new|old|t)|\[\w{1,6}\]")
 _INDEX = r"[A-Za-z](?: ?[-+] ?[0-9])?|[0-9]{1,3}"
+_DIGITS, _LETTER = re.compile("_?([0-9]{1,3})"), re.compile("_([A-Za-z])|,?([a-z])(?!_)")
 _SQUARE = re.compile(rf"\[((?:{_INDEX})(?:, ?(?:{_INDEX}))?)\]")
 _RAISED = re.compile(
     rf"\^(?:\{{\(({_INDEX})\)\}}|(?![({{]?[0-9])(?:\(({_INDEX})\)|\{{({_INDEX})\}}|([a-z])))"
@@ -140,12 +141,10 @@ class NameReader:
                 indices += _split_indices(match[1], 1, match.span())
             elif (match := _RAISED.match(text, place)) and self._is_index(match[match.lastindex or 0][0]):
                 indices.insert(0, match[match.lastindex or 0].replace(" ", ""))
-            elif match := re.compile("_?([0-9]{1,3})").match(text, place):
+            elif match := _DIGITS.match(text, place):
                 indices += _split_indices(match[1], room, match.span())
-            elif match := re.compile("_([A-Za-z])").match(text, place):
-                indices.append(match[1])
-            elif (match := re.compile(",?([a-z])(?!_)").match(text, place)) and match[1] in self.letters:
-                indices.append(match[1])
+            elif (match := _LETTER.match(text, place)) and (match[1] or match[2] in self.letters):
+                indices.append(match[1] or match[2])
             else:
                 break
             place = match.end()

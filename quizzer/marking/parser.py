@@ -93,15 +93,17 @@ class Parser(Operands):
         slash = self.place
         self.take()
         bottom = self.signed()
-        if self.multiplies() and not self.ends_divisor(top, slash):
+        if self.multiplies() and not self.ends_divisor(top, bottom, slash):
             above, below, rest = self.source(first, slash), self.source(slash + 1), self.following()
             raise self.ambiguous(f"{above}/({below}*{rest})", f"({above}/{below})*{rest}", first)
         return Node("over", (bottom,))
 
-    def ends_divisor(self, top: Node, slash: int) -> bool:
-        """Nobody reads `1/m sum`, `1/2 x` or `eta/m (h - y)` as one long denominator."""
+    def ends_divisor(self, top: Node, bottom: Node, slash: int) -> bool:
+        """Nobody reads `1/m sum`, `1/2 x`, `1/(2m)x` or `eta/m (h - y)` as one long denominator."""
         token = self.next
         if token.kind == "binder" or self.derivative_follows():
+            return True
+        if self.tokens[slash + 1].kind == "(" and (token.kind not in OPENERS or bottom.kind == "mul"):
             return True
         if not token.spaced:
             return token.kind in BARS and top.kind == self.tokens[self.place - 1].kind == "number"

@@ -125,6 +125,8 @@ def latex(node: Node) -> str:
             return rf"\begin{{bmatrix}} {rows} \end{{bmatrix}}"
         case "list":
             return _round(r",\ ".join(map(latex, args)))
+        case "diff" if args[0].kind == "name":
+            return rf"\frac{{\partial {latex(args[0])}}}{{\partial {latex(args[1])}}}"
         case "diff":
             return rf"\frac{{\partial}}{{\partial {latex(args[1])}}} {_round(latex(args[0]))}"
         case "d":

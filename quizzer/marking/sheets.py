@@ -56,8 +56,15 @@ class Sheet:
         if bits == balls.HIGHEST:
             extreme = any(map(balls.out_of_range, steps))
         else:
-            extreme = not all([1e-9 < abs(float(step)) < 1e9 or step.is_zero() for step in steps])
+            extreme = _extreme(steps)
         return [steps[place] for place in self.places], extreme
+
+
+def _extreme(steps: list[Ball]) -> bool:
+    sizes = list(map(abs, map(float, steps)))
+    if min(sizes) > 1e-9:
+        return max(sizes) > 1e9
+    return any(not 1e-9 < size < 1e9 and not step.is_zero() for size, step in zip(sizes, steps, strict=True))
 
 
 class Formula:
@@ -75,7 +82,7 @@ class Formula:
         self._sheets: dict[int, tuple[Sheet, int]] = {}
 
     def _renamed(self, usual: Letters) -> dict[str, str]:
-        """A relation holds for every index, so its letter is free to choose; a formula's is the question's."""
+        """A relation holds for every index, so any letter will do; a formula's letter is the question's."""
         new = [letter for letter in self.free if letter not in usual]
         missing = [letter for letter in usual if letter not in self.free]
         if len(new) != 1 or len(missing) != 1 or self.free[new[0]] != usual[missing[0]]:

@@ -87,7 +87,7 @@ _RESPELT = {
 }
 
 _BRACED = r"\{(?:[^{}]|\{[^{}]{0,40}\}){1,40}\}"
-_ARGUMENT = rf"{_BRACED}|\\[A-Za-z]+|[A-Za-z0-9α-ω]"
+_ARGUMENT = rf"{_BRACED}|\\[A-Za-z]++|[A-Za-z0-9α-ω]"
 _SPECIAL = re.compile(
     rf"""(?P<raised>[{_RAISED}]+)|(?P<lowered>[{_LOWERED}]+)
     |\\(?:{"|".join(_FONTS.split())})[ ]?\{{(?P<font>[^{{}}]{{0,40}})\}}

@@ -122,7 +122,7 @@ def _negative(node: Node) -> Node:
 def _tidy_sum(terms: tuple[Node, ...]) -> Node:
     kept: list[Node] = []
     total, place, decimal = Fraction(0), None, False
-    for term in (part for term in terms for part in (term.args if term.kind == "add" else (term,))):
+    for term in (part for each in terms for part in (each.args if each.kind == "add" else (each,))):
         value = _value(term)
         if value is None or not _modest(total + value):
             kept.append(term)
@@ -168,7 +168,6 @@ def _tidy_power(base: Node, exponent: Node) -> Node:
         return base
     if above == 0:
         return number("1")
-    if below is not None and above is not None and above.denominator == 1 and 0 < above <= 8:
-        if _modest(power := below**above.numerator):
-            return _numeral(power, "/" not in plain(base))
+    if below is not None and above in range(2, 9) and _modest(power := below ** int(above or 0)):
+        return _numeral(power, "/" not in plain(base))
     return Node("pow", (base, exponent))

@@ -104,9 +104,9 @@ class Scanner:
         if power and power[0] in self.names.vocabulary.variables:
             product = f"{text[: -len(power)]}*{power[0]} {power[1:]}"
             raise Unreadable("ambiguous", f"{text[: -len(power)]}*10^({power[1:]})", product, span=span)
-        if not power and "." in text and (loose := _LOOSE_POWER.match(self.text, end)):
-            if loose[0].strip()[0] not in self.names.vocabulary.variables:
-                raise Unreadable("broken-power", span=(start, loose.end()))
+        loose = _LOOSE_POWER.match(self.text, end) if not power and "." in text else None
+        if loose and loose[0].strip()[0] not in self.names.vocabulary.variables:
+            raise Unreadable("broken-power", span=(start, loose.end()))
         return Node("number", (), text, (), (), span), end
 
     def _one_number(self, digits: str) -> bool:
