@@ -14,6 +14,13 @@ from quizzer.common.language import say
 from quizzer.exams.handouts import Handouts, plan_handouts, write_handouts
 
 
+def _chosen_students(
+    context: click.Context, _option: click.Parameter, ids: tuple[str, ...]
+) -> tuple[str, ...]:
+    before_the_command = context.find_root().params.get("student")
+    return (before_the_command, *ids) if before_the_command else ids
+
+
 def handout_options(default_format: str) -> Callable[[Command], Command]:
     formats = click.option(
         "--format",
@@ -28,6 +35,7 @@ def handout_options(default_format: str) -> Callable[[Command], Command]:
         "students",
         multiple=True,
         metavar="ID",
+        callback=_chosen_students,
         help=say("Only this student; may be repeated.", "只生成这位学生的，可重复。"),
     )
     output = output_options(

@@ -19,7 +19,8 @@ def _score(item: ItemResult) -> str:
 
 def _item(item: ItemResult) -> str:
     variant = item.variant
-    worked = "" if item.dropped else fill(variant, ("solution",), current_language())
+    lost_points = item.score < item.points
+    worked = fill(variant, ("solution",), current_language()) if lost_points else ""
     return paragraphs(
         f"## {item.number}\\. {title(variant)} · {_score(item)}",
         whole_text(variant),

@@ -96,10 +96,11 @@ def decimal_text(value: Fraction) -> str:
 
 
 def entry_of(value: Fraction, target: Target, language: str, place: tuple[int, ...] = ()) -> Entry:
-    key = Key(value, tolerance=target.settings.get("tolerance"), decimal=True)
+    tolerance = target.settings.get("tolerance")
     # Neither system reads 1/3, so such a key cannot be asked for exactly.
-    if not key.margin and len(decimal_text(value).strip("-0.")) > LONGEST_EXACT:
-        key = Key(value, decimal=True)
+    is_long = value.denominator > 1 and len(decimal_text(value).strip("-0.")) > LONGEST_EXACT
+    unreachable = is_long and not Key(value, tolerance=tolerance).margin
+    key = Key(value, tolerance=None if unreachable else tolerance, decimal=True)
     return Entry(place, value, key.margin, escape(key.instruction(language)))
 
 

@@ -82,7 +82,9 @@ def _number_answers(variant: Variant, part: Part, entry: Entry) -> Iterator[_Ans
         yield _Answer(decimal_text(value), decimal_text(entry.margin), True)
     for name, value in target.mistakes.items():
         if not entry.place and isinstance(value, int | float):
-            wrong = entry_of(clean(value), target, current_language())
+            wrong = entry_of(
+                clean(value) if isinstance(value, float) else Fraction(value), target, current_language()
+            )
             why = why_wrong(variant, part, name)
             yield _Answer(decimal_text(wrong.value), decimal_text(wrong.margin), False, why)
 

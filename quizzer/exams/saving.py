@@ -27,6 +27,9 @@ def refuse_overwriting(paths: Iterable[Path]) -> None:
 
 
 def save(path: Path, data: bytes) -> None:
+    if path.exists() and not path.is_file():
+        raise UserError(say(f"{path} is not an ordinary file.", f"{path} 不是普通文件。"))
+    path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     # Built beside its place and moved there whole, so that a kill never leaves half a file.
     with TemporaryDirectory(dir=path.parent, prefix=".quizzer-") as scratch:

@@ -109,11 +109,14 @@ def _question_row(place: int, one: QuestionStats) -> list[str]:
     remarks = {"drop": say(" (dropped)", "（已作废）"), "credit": say(" (credited)", "（全体给分）")}
     flag = " ⚑" if any(part.doubt for part in one.parts) else ""
     name = escape(one.question.id) + remarks.get(one.dropped or "", "") + flag
-    return [str(place), name, str(one.students), _number(one.difficulty), _number(one.discrimination)]
+    items = "–".join(map(str, sorted({one.items[0], one.items[-1]})))
+    return [str(place), items, name, str(one.students), _number(one.difficulty), _number(one.discrimination)]
 
 
-def _questions(stats: Stats) -> str:
-    header = say("#|Question|Students|Difficulty|Discrimination", "#|题目|人数|难度|区分度").split("|")
+def _questions(stats: Stats, plotted: bool) -> str:
+    header = say(
+        "Dot|Item|Question|Students|Difficulty|Discrimination", "图中点|题号|题目|人数|难度|区分度"
+    ).split("|")
     legend = say(
         "Difficulty is the mean share of the points earned, so higher is easier. Discrimination is the"
         " correlation with the score on the other questions.",
@@ -122,6 +125,7 @@ def _questions(stats: Stats) -> str:
     if any(one.discrimination is None for one in stats.questions):
         legend += say(" It is undefined (–) where either does not vary.", "两者之一没有差异时无法计算（–）。")
     rows = [_question_row(place, one) for place, one in enumerate(stats.questions, 1)]
+    header, *rows = (row if plotted else row[1:] for row in (header, *rows))
     return paragraphs(say("## Questions", "## 各题表现"), table(header, rows), legend)
 
 
@@ -184,7 +188,7 @@ def _sections(stats: Stats, brief: bool) -> Iterator[str]:
             f"With under {FEW_STUDENTS} students these figures are rough, and a wrong key can go unflagged.",
             f"学生不足 {FEW_STUDENTS} 人，这些数字只是粗略估计，错误的答案也可能未被发现。",
         )
-    yield from (_doubts(stats), _questions(stats))
+    yield from (_doubts(stats), _questions(stats, plotted=not brief))
     if not brief:
         yield from (_question_plot(stats), _parts(stats))
     yield _mistakes(stats, MISTAKES_IN_BRIEF if brief else None)
