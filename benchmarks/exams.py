@@ -9,8 +9,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import cache
+from itertools import cycle
 from pathlib import Path
 from random import Random
+
+import sympy
+from sympy.parsing.sympy_parser import convert_xor, parse_expr, standard_transformations
 
 from benchmarks.measure import QUIZZER, compile_bytecode, environment, print_table, time_to_end
 from quizzer.bank import draw, open_bank
@@ -19,6 +24,7 @@ QUESTIONS = 20
 FORMULA_SHARE = 0.2
 WRONG_SHARE = 0.4
 NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+)?(?:e[-+]?\d+)?")
+VARIABLE = re.compile(r"\b[A-Za-z]\w*\b(?!\()")
 BEYOND_SYMPY = re.compile(r"sum_|prod_|dot\(|norm\(|d/d|[=<>]|lambda")
 
 
@@ -39,21 +45,36 @@ def choose_questions():
     bank = open_bank()
     pool = [question for question in bank.questions(bank.ids, []) if suits(question)]
     Random(0).shuffle(pool)
+    numeric = (question for question in pool if "formula" not in question.kinds)
+    with_formulas = cycle(question for question in pool if "formula" in question.kinds)
     chosen = []
     while len(chosen) < QUESTIONS:
-        wants_formula = formula_share(chosen) < FORMULA_SHARE
-        chosen.append(next((one for one in pool if ("formula" in one.kinds) == wants_formula), pool[0]))
-        pool.remove(chosen[-1])
+        chosen.append(next(with_formulas if formula_share(chosen) < FORMULA_SHARE else numeric))
     return chosen
 
 
+def parsed(text):
+    names = {name: sympy.Symbol(name) for name in VARIABLE.findall(text)}
+    names["sigma"] = lambda z: 1 / (1 + sympy.exp(-z))
+    return parse_expr(text, names, (*standard_transformations, convert_xor))
+
+
+@cache
+def forms(key):
+    """A formula as different students would leave it: as in the key, expanded, factored or combined."""
+    return [key, *(str(rewrite(parsed(key))) for rewrite in (sympy.expand, sympy.factor, sympy.together))]
+
+
 def typed(key, kind, rng):
-    """Right or wrong, and for a formula seldom the key's own text or another student's."""
+    """A wrong number is off by a random factor, and a wrong formula has a stray factor on one variable."""
     wrong = rng.random() < WRONG_SHARE
     if kind == "number":
         return NUMBER.sub(lambda n: f"{float(n[0]) * rng.uniform(1.1, 3) + 0.5:.4g}", key) if wrong else key
-    a, b = rng.sample(range(2, 40), 2)
-    return f"({a}*({key}) + {b + wrong} - {b})/{a}"
+    form = rng.choice(forms(key))
+    if wrong and (variables := list(VARIABLE.finditer(form))):
+        slip = rng.choice(variables)
+        return f"{form[: slip.start()]}({rng.choice((-3, -2, -1, 2, 3, 4))}*{slip[0]}){form[slip.end() :]}"
+    return form
 
 
 def write_answers(folder, home, questions):
@@ -96,13 +117,6 @@ def run_class(size, questions):
 
 def sympy_seconds(answers):
     """Only parsing and comparing: no start-up, follow-through, feedback or storage."""
-    import sympy
-    from sympy.parsing.sympy_parser import convert_xor, parse_expr, standard_transformations
-
-    def parsed(text):
-        names = {name: sympy.Symbol(name) for name in re.findall(r"[A-Za-z]\w*\b(?!\()", text)}
-        names["sigma"] = lambda z: 1 / (1 + sympy.exp(-z))
-        return parse_expr(text, names, (*standard_transformations, convert_xor))
 
     def is_right(answer, key, kind):
         if kind == "formula":
@@ -110,6 +124,7 @@ def sympy_seconds(answers):
         pairs = zip(sympy.flatten([parsed(answer)]), sympy.flatten([parsed(key)]), strict=True)
         return all(abs(sympy.N(one - other)) <= 0.005 * abs(other) for one, other in pairs)
 
+    sympy.core.cache.clear_cache()
     started = time.perf_counter()
     for answer in answers:
         is_right(*answer)

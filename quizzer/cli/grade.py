@@ -19,7 +19,10 @@ def _print_json(gradeds: Iterable[Graded], intake: Intake) -> int:
     # Each is kept as text: a class's worth of marks and variants would fill the memory.
     submissions = [json.dumps(graded_json(graded), ensure_ascii=False) for graded in gradeds]
     problems = json.dumps([problem.as_json() for problem in intake.placed_problems()], ensure_ascii=False)
-    click.echo(f'{{"submissions": [{", ".join(submissions)}], "problems": {problems}}}')
+    click.echo('{"submissions": [', nl=False)
+    for place, submission in enumerate(submissions):
+        click.echo(",\n" * bool(place) + submission, nl=False)
+    click.echo(f'], "problems": {problems}}}')
     return len(submissions)
 
 
