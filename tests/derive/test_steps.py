@@ -1,11 +1,13 @@
 """Every line of every derivation follows from the one before it."""
 
+import re
 from itertools import pairwise
 
 import numpy as np
 import pytest
 from scipy.optimize import least_squares
 
+from quizzer.marking import Key
 from quizzer.render.maths import latex_faults
 from quizzer_engine.derive import CATALOGUE, derive
 from tests.derive.numeric import RELATION, value
@@ -88,13 +90,29 @@ def test_each_step_has_a_reason_in_both_languages_and_sound_latex(name, general)
         assert latex_faults(f"{step.en} {step.zh}\n\n$${step.label} {step.latex}$$") == []
 
 
+@pytest.mark.parametrize("name", [name for name in CATALOGUE if name != "bias-variance"])
+def test_the_marker_reads_each_line_of_latex_as_its_text(name):
+    """It has no expectations, and takes derivatives and equations in other ways."""
+    steps = derive(name, bool(CATALOGUE[name].parameters)).steps
+    for step in (step for step in steps if "d/d" not in step.text and not RELATION.search(step.text)):
+        names = set(re.findall(r"\b[A-Za-z]\w*\b(?!\()", step.text)) - {"m"}
+        if name.startswith("svm"):
+            names = {"a", "b", "c", "d", "lambda_i", "y_i", "x_ij", "w_j"}
+        if name == "softmax-shift":
+            names = {"c", "z_j"}
+        if name == "pca-eigenproblem":
+            names = {"lambda", "v_j", "C_jk"}
+        key = Key(step.text, variables=dict.fromkeys(names | {"u"}, (0.1, 0.9)), indices={"k": "n"})
+        assert key.mark(step.latex).verdict == "correct", step.latex
+
+
 @pytest.mark.parametrize(
     ("name", "latex"),
     [
         ("sigmoid-slope", r"\sigma(z) (1 - \sigma(z))"),
-        ("cross-entropy-gradient", r"\frac{1}{m} \sum_{i=1}^{m} (h_{i} - y_{i}) x_{ij}"),
+        ("cross-entropy-gradient", r"\frac{1}{m} \sum_{i} (h_{i} - y_{i}) x_{ij}"),
         ("decay-update", r"\left(1 - \frac{\eta \lambda}{m}\right) \theta_{j} - \frac{\eta}{m} \sum"),
-        ("svm-dual", r"\sum_{j=1}^{m} \lambda_{i} \lambda_{j} y_{i} y_{j} x_{i} \cdot x_{j}"),
+        ("svm-dual", r"\sum_{j} \lambda_{i} \lambda_{j} y_{i} y_{j} x_{i} \cdot x_{j}"),
     ],
 )
 def test_results_read_as_the_course_writes_them(name, latex):

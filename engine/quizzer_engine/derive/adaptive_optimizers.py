@@ -29,7 +29,7 @@ def adagrad(work: Work) -> None:
     work.keep("start")
     work.then(
         _roots_cancelled(work.last),
-        r"Both hold $\sqrt{t + 1}$, which cancels. Adagrad adds $\epsilon$ under the root that is left.",
+        r"Both contain $\sqrt{t + 1}$, which cancels. Adagrad adds $\epsilon$ under the root that is left.",
         r"两者都含 $\sqrt{t + 1}$，可以约去。Adagrad 再在剩下的根号内加上 $\epsilon$。",
     )
     step = work.keep()

@@ -59,7 +59,7 @@ def bias_variance(work: Work, a: Expr, c: Expr) -> None:
     )
     work.then(
         work.last.xreplace({expectation(u): mean_deviation, expectation(e): S.Zero}),
-        "Every cross term holds $E[u]$ or $E[e]$, and both are 0.",
+        "Every cross term contains $E[u]$ or $E[e]$, and both are 0.",
         "每个交叉项都含 $E[u]$ 或 $E[e]$，而两者都为 0。",
     )
     variance, noise_level = symbols("V N")

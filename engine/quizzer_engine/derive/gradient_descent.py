@@ -46,7 +46,7 @@ def mean_gradients(work: Work, loss: Expr, slope: Expr, score: Expr = z_i) -> No
             at("w", j),
             "result",
             "w_j",
-            "it holds $w_j$ only in $w_j x_{ij}$",
+            "$w_j$ appears only in $w_j x_{ij}$",
             "其中只有 $w_j x_{ij}$ 含 $w_j$",
         ),
         (b, "b", "b", "its slope by $b$ is 1", "它对 $b$ 的导数为 1"),

@@ -152,11 +152,9 @@ class Printer:
         word = "sum" if isinstance(expr, Sum) else "prod"
         shown = self.operand(expr.function) if self.latex else self.show(expr.function)
         for index, first, last in expr.limits:
-            shown = (
-                rf"\{word}_{{{index}={first}}}^{{{last}}} {shown}"
-                if self.latex
-                else f"{word}_{index}({shown})"
-            )
+            # From 1 over all samples or features goes without saying.
+            ends = f"_{{{index}}}" if first == 1 else f"_{{{index}={first}}}^{{{last}}}"
+            shown = rf"\{word}{ends} {shown}" if self.latex else f"{word}_{index}({shown})"
         return shown
 
     def derivative(self, expr: Expr) -> str:

@@ -40,7 +40,7 @@ def decay_update(work: Work, c: Expr, p: Expr) -> None:
     work.then(
         over_samples(error.diff(h_i) * differentiated(model.rhs, theta_j)) / m
         + differentiated(penalty, theta_j),
-        r"The slope of $h_i$ is the one entry $x_{ij}$, and only one term of the penalty holds $\theta_j$.",
+        r"The slope of $h_i$ is the one entry $x_{ij}$, and only one term of the penalty has $\theta_j$.",
         r"$h_i$ 的导数是单个分量 $x_{ij}$；惩罚项中只有一项含 $\theta_j$。",
     )
     slope = work.keep("gradient")

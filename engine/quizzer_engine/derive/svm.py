@@ -99,7 +99,7 @@ def svm_stationarity(work: Work, a: Expr, c: Expr) -> None:
     work.start("", Derivative(lagrangian, b), "Its slope by $b$.", "对 $b$ 求导。")
     slope = work.then(
         differentiated(lagrangian, b),
-        "$b$ stands once in each term of the sum.",
+        "$b$ appears once in each term of the sum.",
         "$b$ 在求和的每一项中出现一次。",
     )
     work.given(equation(slope, 0), "That is zero too.", "它同样为零。")
@@ -124,6 +124,7 @@ def svm_dual(work: Work, a: Expr, c: Expr) -> None:
     )
     work.keep("balance")
     work.start("L", lagrangian, *LAGRANGIAN)
+    work.keep("lagrangian")
     work.then(
         split_sums(squares_as_dots(lagrangian)), "Multiply out, and sum term by term.", "展开并逐项求和。"
     )

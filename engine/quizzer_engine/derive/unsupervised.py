@@ -20,7 +20,7 @@ def pca_eigenproblem(work: Work) -> None:
     )
     work.then(
         differentiated(lagrangian, v_j),
-        "$v_j$ stands twice in the double sum.",
+        "$v_j$ appears twice in the double sum.",
         "$v_j$ 在二重求和中出现两次。",
     )
     work.then(
