@@ -73,7 +73,15 @@ def check_question(question_id: str, entry: Entry, draws: int) -> list[Finding]:
 def _work(draws: int, language: str, topics: list[str], job: Job) -> list[Finding]:
     entry_id, entry = job
     with speaking(language):
-        return check_sheet(entry, topics) if is_sheet(entry_id) else check_question(entry_id, entry, draws)
+        try:
+            return (
+                check_sheet(entry, topics) if is_sheet(entry_id) else check_question(entry_id, entry, draws)
+            )
+        except Exception as error:  # One file must not cost the author the report on all the others.
+            message = say(
+                "quizzer failed on this file; please report it: ", "quizzer 处理此文件时出错，请反馈："
+            )
+            return [Finding(top_of(entry), message + repr(error)[:300], question=entry_id)]
 
 
 def _stopped(job: Job) -> list[Finding]:

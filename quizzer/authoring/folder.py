@@ -49,14 +49,16 @@ def folded(name: str) -> str:
 def _holds_a_question(path: Path) -> bool:
     with suppress(UserError):
         sections = read_layout(read_text(path, MAX_FILE_BYTES), "", []).sections
-        return any((part := cut_part(section)) and part.directives for section in sections)
+        # Ordinary Markdown has headings such as `## Note: ...` too.
+        return any((part := cut_part(one)) and (part.directives or part.name.islower()) for one in sections)
     return False
 
 
 def is_bank(folder: Path) -> bool:
     """Whether a question lies in the folder, or in a topic of it."""
     paths = chain(folder.glob("[!._]*/[!._]*.md"), folder.glob("[!._]*.md"))
-    return any(path.is_file() and _holds_a_question(path) for path in islice(paths, _FILES_SAMPLED))
+    plain = (path for path in paths if path.is_file() and not (path.is_symlink() or path.parent.is_symlink()))
+    return any(map(_holds_a_question, islice(plain, _FILES_SAMPLED)))
 
 
 def own_banks(named: Sequence[Path]) -> list[Path]:

@@ -24,6 +24,8 @@ from quizzer.grading.judge import mark_answers
 VERDICTS = ("correct", "follow-through", "incorrect", "invalid", "blank")
 
 _ENOUGH_MEETINGS = 15
+# Strings in question code keep their backslashes, for the sake of LaTeX.
+_LINE_BREAK = re.compile(r"\\n(?!(?:abla|e|eq|eg|ot|u)\b)")
 _ROUNDS = re.compile(r"\bround\(\s*+([A-Za-z_]\w*+)\s*+(?:,\s*+-?\d++\s*+)?\)")
 
 
@@ -140,7 +142,7 @@ def _alike(target: Target, first: str, second: str) -> bool:
 def _typed(value: Any) -> str:
     if isinstance(value, list) and all(isinstance(line, str) for line in value):
         return "\n".join(value)
-    return value if isinstance(value, str) else json.dumps(value)
+    return _LINE_BREAK.sub("\n", value) if isinstance(value, str) else json.dumps(value)
 
 
 def _outcomes(part: Part) -> list[str]:

@@ -22,9 +22,10 @@ MAX_FOLDER_DEPTH = 6
 SHEET = "_learn"
 
 # The exam-only tag, or anything after `tags:` but the harmless tags, since that may be its misspelling.
-_MAY_BE_EXAM_ONLY = re.compile(
-    rb"exam[\W_]{0,3}only|\n[ \t]{0,8}-[ \t]{1,8}exam"
-    rb"|\ntags?[ \t]*+(?![\s\w])(?!(?:[ \t\r,:\[\]\"']|supplementary|optional)*+\n)"
+# Each begins with a literal, which makes the search several times faster.
+_MAY_BE_EXAM_ONLY = (
+    re.compile(rb"exam(?:[\W_]{0,3}only|(?<=- exam)\b)"),
+    re.compile(rb"tag(?<!\wtag)s?[ \t]*+[:\x80-\xff](?!(?:[ \t\r,\[\]\"']|supplementary|optional)*+\n)"),
 )
 _MAY_HAVE_MOVED = re.compile(rb"formerly")
 
@@ -47,7 +48,7 @@ class Entry(NamedTuple):
             return {suffix: path.read_text(encoding="utf-8") for suffix, path in paths.items()}
         return {suffix: read_text(path, MAX_FILE_BYTES) for suffix, path in paths.items()}
 
-    def mentions(self, pattern: re.Pattern[bytes]) -> bool:
+    def mentions(self, *patterns: re.Pattern[bytes]) -> bool:
         """Whether a file may hold these lower-case words. Far cheaper than decoding and parsing it."""
         for name in self.names.values():
             try:
@@ -55,7 +56,8 @@ class Entry(NamedTuple):
             except UserError:
                 return True
             # Without its zero bytes, an ASCII word reads the same in every encoding that banks come in.
-            if pattern.search(data.replace(b"\0", b"").lower()):
+            data = data.replace(b"\0", b"").lower()
+            if any(pattern.search(data) for pattern in patterns):
                 return True
         return False
 
@@ -149,7 +151,7 @@ class Bank:
         """Whether it is exam-only, or is faulty and looks as if it were meant to be."""
         if question_id not in self._withheld:
             entries = self.clashes.get(question_id) or [self.entries[question_id]]
-            withheld = any(entry.mentions(_MAY_BE_EXAM_ONLY) for entry in entries)
+            withheld = any(entry.mentions(*_MAY_BE_EXAM_ONLY) for entry in entries)
             with suppress(UserError):
                 withheld = withheld and self.question(question_id).exam_only
             self._withheld[question_id] = withheld

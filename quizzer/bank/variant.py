@@ -103,11 +103,22 @@ def _check_distinct(part: Part, target: Target, lazy: list[Any], run: Run) -> No
             raise Indistinct([Fault(part.place, message)])
 
 
+def _far(answer: Any, key: Any) -> bool:
+    """Whether some entry is many times the default tolerance away."""
+    if isinstance(answer, list) and isinstance(key, list):
+        return any(map(_far, answer, key))
+    return is_number(answer) and is_number(key) and abs(answer - key) > 0.1 * abs(key) + 1e-6
+
+
 def _sieve(target: Target) -> Callable[[Any], bool]:
     """A quick test in doubles that passes all that could score. Most answers are nowhere near the key."""
     key = target.key
     if isinstance(key, list):
-        return lambda answer: isinstance(answer, list) and len(answer) == len(key)
+        return lambda answer: (
+            isinstance(answer, list)
+            and len(answer) == len(key)
+            and (bool(target.settings) or not _far(answer, key))
+        )
     if not is_number(key) or target.settings.get("up_to_sign"):
         return lambda answer: True
     # The marker cleans both sides, to 12 figures and of noise around 0.

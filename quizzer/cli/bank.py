@@ -121,6 +121,13 @@ def _checked(folders: Sequence[Path], draws: int, only: Sequence[str] = ()) -> R
 @shell.json_option
 def check(folder: Path | None, draws: int, only: tuple[str, ...], as_json: bool) -> None:
     folders = [folder] if folder else [Path() if is_bank(Path()) else bundled_folder(), *shell.extra_banks()]
+    if not folder and folders[0] == bundled_folder():
+        shell.warn(
+            say(
+                "This folder is not a bank; checking the bundled one.",
+                "当前文件夹不是题库，改为检查内置题库。",
+            )
+        )
     report = _checked(folders, draws, only)
     errors, warnings = len(report.errors), len(report.findings) - len(report.errors)
     if as_json:

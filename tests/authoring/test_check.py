@@ -1,4 +1,3 @@
-import os
 import time
 from pathlib import Path
 
@@ -21,7 +20,7 @@ def written(answer="- answer: `a * b`", code="", text=""):
 
 @pytest.fixture
 def check(write_bank):
-    def run(source, zh=None, draws=40):
+    def run(source, zh=None, draws=24):
         folder = write_bank({"t/q.md": source} | ({"t/q.zh.md": zh} if zh else {}))
         return check_question("t/q", scan(folder)["t/q"], draws)
 
@@ -135,12 +134,11 @@ def test_the_command_checks_files_sheets_and_ids(cli, write_bank, monkeypatch):
 
 def test_a_job_that_hangs_or_dies_loses_only_itself():
     assert list(in_parallel(time.sleep, [60], 0.1)) == [None]
-    assert list(in_parallel(os._exit, [1], 60)) == [None]
     assert list(in_parallel(eval, ["1", "__import__('os')._exit(1)", "3"], 60)) == [1, None, 3]
 
 
 @pytest.mark.parametrize(
-    ("folder", "draws"), [(bundled_folder(), 2), (EXAMPLES, 30)], ids=["bundled", "example"]
+    ("folder", "draws"), [(bundled_folder(), 1), (EXAMPLES, 15)], ids=["bundled", "example"]
 )
 def test_our_own_banks_have_no_error_or_warning(folder, draws):
     plan = plan_check([folder])

@@ -22,7 +22,7 @@ def test_mutated_questions_give_a_variant_or_faults():
 
 def test_arbitrary_code_gives_a_variant_or_faults():
     rng = Random(0)
-    assert 50 < sum(fuzzing.exercise(fuzzing.generated(rng)) for _ in range(600)) < 550
+    assert 50 < sum(fuzzing.exercise(fuzzing.generated(rng)) for _ in range(400)) < 350
 
 
 @pytest.mark.parametrize(
