@@ -162,7 +162,7 @@ def _several_text(lines: Sequence[Line]) -> str:
     several = [
         say(f"{escape(student)} (number {one.counted})", f"{escape(student)}（第 {one.counted} 次）")
         for student, one in last.values()
-        if one.number > 1 or not one.counts
+        if one.counted and max(one.number, one.counted) > 1
     ]
     listing = say(", ", "、").join(several)
     return listing and say(
