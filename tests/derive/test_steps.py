@@ -92,7 +92,7 @@ def test_each_step_has_a_reason_in_both_languages_and_sound_latex(name, general)
 
 @pytest.mark.parametrize("name", [name for name in CATALOGUE if name != "bias-variance"])
 def test_the_marker_reads_each_line_of_latex_as_its_text(name):
-    """It has no expectations, and takes derivatives and equations in other ways."""
+    """The marker reads no expectations. Derivatives and relations need keys of other kinds."""
     steps = derive(name, bool(CATALOGUE[name].parameters)).steps
     for step in (step for step in steps if "d/d" not in step.text and not RELATION.search(step.text)):
         names = set(re.findall(r"\b[A-Za-z]\w*\b(?!\()", step.text)) - {"m"}
