@@ -32,7 +32,10 @@ _LOSSES = {
         "A vector or matrix earns credit entry by entry, and its mistakes are not named",
         "向量或矩阵按元素分别给分，且不提示典型错误",
     ),
-    "follow-through": ("No follow-through from an earlier slip", "前面算错时，后续小题不再按后续正确给分"),
+    "follow-through": (
+        "No follow-through from an earlier slip or rounded value",
+        "沿用前面算错或舍入后的结果时，后续小题不再给分",
+    ),
     "partial-choice": (
         "Picking some of the right options earns part of the credit",
         "多选题漏选可得部分分数",

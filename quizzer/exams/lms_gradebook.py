@@ -58,10 +58,11 @@ def _read(data: bytes, name: str) -> _Export:
         2 if header[:2] == ["Student", "ID"] else 3 if header[:3] == ["LastName", "FirstName", "ID"] else 0
     )
     if start and "Section" in header:
+        section = header.index("Section")
+        students = [(line, row) for line, row in rows if any(row[start - 1 : section])]
+        points = next((row for _, row in rows[:2] if row[0] and not any(row[start - 1 : section])), None)
         # Canvas's own ID is never the university's, so the identity starts after it.
-        points = next((row for _, row in rows if "Points Possible" in row[0]), None)
-        students = [(line, row) for line, row in rows if any(row[:start]) and row is not points]
-        return _Export("Canvas", header, points, students, range(start, header.index("Section")))
+        return _Export("Canvas", header, points, students, range(start, section))
     if {"first", "last"} <= set(map(role_of, header[:3])):
         return _Export("Moodle", header, None, rows, range(len(header)))
     raise UserError(
@@ -191,7 +192,7 @@ def _fill(export: _Export, scores: Scores, place: int | None, title: str, total:
     placed = {one: score for one, score in scores.items() if score is not None and times[one] == 1}
     rows = [_output_row(export, export.header, place, title)]
     if export.system == "Canvas":
-        rows.append(_output_row(export, export.points_row or ["Points Possible"], place, total))
+        rows.append(_output_row(export, ["Points Possible"], place, total))
     for (_, row), owner in zip(export.rows, owners, strict=True):
         score = placed.get(owner, cell(row, place)) if owner else cell(row, place)
         # A blank erases a score. Moodle gives the score of a row with a blank id to the student above.

@@ -18,7 +18,7 @@ from quizzer.common.markdown import escape
 from quizzer.grading.feedback import feedback
 from quizzer.grading.marks import PartMark
 from quizzer.marking import Key
-from quizzer.marking.values import entries, shape_of
+from quizzer.marking.values import entries, shape_of, value_from
 from quizzer.render.html import to_html
 
 DRAWS_FOR_EACH = 10
@@ -106,7 +106,7 @@ def entry_of(value: Fraction, target: Target, language: str, place: tuple[int, .
 
 def entries_of(target: Target, language: str) -> list[Entry]:
     """A number part's entries in reading order. Empty if they cannot be marked one at a time."""
-    value = target.marker.value
+    value = value_from(target.key)
     shape = shape_of(value)
     if shape and (target.settings.get("up_to_sign") or target.settings.get("any_order")):
         return []

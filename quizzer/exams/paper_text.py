@@ -1,7 +1,7 @@
 """A student's paper and its key as Markdown, in the current language."""
 
-from quizzer.bank import Part
-from quizzer.common.language import say
+from quizzer.bank import Part, fill
+from quizzer.common.language import current_language, say
 from quizzer.common.markdown import escape
 from quizzer.exams.exam import Exam, Sitting
 from quizzer.exams.explain import rule_text
@@ -103,11 +103,15 @@ def _key_line(item: Item, part: Part) -> str:
 
 
 def _item_keys(exam: Exam, item: Item) -> str:
+    # A derivation's key is only its last line.
+    is_derived = "derivation" in item.variant.question.kinds
+    steps = fill(item.variant, ("solution",), current_language()) if is_derived else ""
     dropped = say("**This question was dropped.**", "**本题已作废。**")
     return paragraphs(
         "#" + item_heading(item),
         dropped if item.variant.question.id in exam.dropped else "",
         "\n".join(_key_line(item, part) for part in item.variant.question.parts),
+        steps,
     )
 
 
