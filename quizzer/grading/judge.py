@@ -20,6 +20,11 @@ def _part_mark(part: Part, typed: str, verdict: str, mark: Mark) -> PartMark:
     )
 
 
+def _departs(variant: Variant, name: str, mark: Mark | None) -> bool:
+    """Whether this earlier answer is a value other than its key, and so could change a later key."""
+    return mark is not None and mark.value is not None and mark.value != variant.targets[name].marker.value
+
+
 def _second_look(
     variant: Variant,
     part: Part,
@@ -49,7 +54,7 @@ def mark_answers(variant: Variant, answers: Mapping[str, str]) -> Marks:
             mark = Mark("correct" if result.verdict == "correct" else "incorrect")
         else:
             mark = variant.targets[part.name].marker.mark(typed)
-            if mark.verdict == "incorrect" and part.follows:
+            if mark.verdict == "incorrect" and any(_departs(variant, n, earlier[n]) for n in part.follows):
                 only_rounded = all(marked[name].verdict == "correct" for name in part.follows)
                 result = _second_look(variant, part, typed, mark, earlier, only_rounded)
             else:
