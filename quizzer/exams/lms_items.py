@@ -18,6 +18,7 @@ from quizzer.common.markdown import escape
 from quizzer.grading.feedback import feedback
 from quizzer.grading.marks import PartMark
 from quizzer.marking import Key
+from quizzer.marking.tolerance import tolerance_from
 from quizzer.marking.values import entries, shape_of, value_from
 from quizzer.render.html import to_html
 
@@ -99,14 +100,14 @@ def entry_of(value: Fraction, target: Target, language: str, place: tuple[int, .
     tolerance = target.settings.get("tolerance")
     # Neither system reads 1/3, so such a key cannot be asked for exactly.
     is_long = value.denominator > 1 and len(decimal_text(value).strip("-0.")) > LONGEST_EXACT
-    unreachable = is_long and not Key(value, tolerance=tolerance).margin
+    unreachable = is_long and not tolerance_from(tolerance).margin(value)
     key = Key(value, tolerance=None if unreachable else tolerance, decimal=True)
     return Entry(place, value, key.margin, escape(key.instruction(language)))
 
 
 def entries_of(target: Target, language: str) -> list[Entry]:
     """A number part's entries in reading order. Empty if they cannot be marked one at a time."""
-    value = value_from(target.key)
+    value = value_from(target.marker.value)
     shape = shape_of(value)
     if shape and (target.settings.get("up_to_sign") or target.settings.get("any_order")):
         return []

@@ -15,6 +15,7 @@ BANK = {
     "t/third.md": f"# Third\n{DRAW}## x: A seventh?\n- answer: `n / 7` to 2 dp\n"
     "- mistake times: `n * 7` Divide.\n",
     "t/exact.md": f"# Exact\n{DRAW}## x: Over 101?\n- answer: `n / 101` exactly\n",
+    "t/root.md": f"# Root\n{DRAW}## x: Root of a half more?\n- answer: `sqrt(n + 0.5)` exactly\n",
     "t/sign.md": f"# Sign\n{DRAW}## x: A root of its square?\n- answer: `n` exactly, up to sign\n",
     "t/matrix.md": f"# Matrix\n{DRAW}## m: M?\n- answer: `[[n, 0], [2 * n, -n]]` exactly\n"
     "## t: Trace plus 1? (3 points)\n- answer: `1` exactly\n"
@@ -53,8 +54,8 @@ def drawn(question):
 
 
 def test_moodle_marks_numbers_with_the_key_first_and_mistakes_after(export):
-    questions = export("moodle", "t/third", "t/exact", "t/sign")
-    assert len({(one.category, one.text) for one in questions}) == 9
+    questions = export("moodle", "t/third", "t/exact", "t/sign", "t/root")
+    assert len({(one.category, one.text) for one in questions}) == 12
     assert questions[0].category == "$course$/mid/Question 01 (6 points)/t-third"
     for one in questions[:3]:
         key = Decimal(drawn(one)) / 7
@@ -62,7 +63,8 @@ def test_moodle_marks_numbers_with_the_key_first_and_mistakes_after(export):
         assert one.fields[0].answers[0][0] == 1 and one.fields[0].mark(drawn(one) * 7) == (0, "Divide.")
     for one in questions[3:6]:
         assert one.mark(f"{drawn(one) / 101:.3g}") == 1 and "3 significant figures" in one.text
-    for one in questions[6:]:
+    assert all(one.mark(f"{(drawn(one) + 0.5) ** 0.5:.3g}") == 1 for one in questions[9:])
+    for one in questions[6:9]:
         assert [one.mark(n) for n in (drawn(one), -drawn(one), drawn(one) + 0.01)] == [1, 1, 0]
 
 
