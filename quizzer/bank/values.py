@@ -103,6 +103,8 @@ def weigh(value: Any, depth: int = 0) -> int:
     if isinstance(value, np.ndarray):
         # An empty array still has its other axes, and a sum along the empty one would fill them.
         weight = value.size or math.prod(length or 1 for length in value.shape)
+    elif type(value) is Series:
+        weight = 3 + len(value.xs) + len(value.ys) + weigh([value.label, *value.names], depth + 1)
     else:
         weight = 1
         for item in _contents(value):
@@ -119,7 +121,7 @@ def _contents(value: Any) -> Any:
         return value
     if isinstance(value, dict):
         return [*value, *value.values()]
-    if isinstance(value, (Joined, Table, Figure, Series)):
+    if isinstance(value, (Joined, Table, Figure)):
         return vars(value).values()
     return ()
 

@@ -20,6 +20,8 @@ from quizzer.marking import Key
 MAX_REDRAWS = 1000
 
 _SHOWN_WHOLE = ("text", "prompt", "solution")
+# Left out of a solution until it is shown, being slow. `bank check` reports one that fails.
+_LAYOUTS = ("figure", "table", "each")
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,7 +137,8 @@ def _check_inserts(variant: Variant, scope: Scope, run: Run) -> None:
     for slot, template in question.prose[question.language].items():
         if slot[0] in _SHOWN_WHOLE:
             for insert in template.inserts:
-                if not insert.source.isidentifier():
+                only_laid_out = slot[0] == "solution" and not insert.calls.isdisjoint(_LAYOUTS)
+                if not (only_laid_out or insert.source.isidentifier()):
                     insert.value(variant.code_scope if slot[0] == "text" else scope, run)
 
 
