@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from quizzer.marking import grids
@@ -23,6 +23,7 @@ _SIMPLE = re.compile(rf" *(?:[A-Za-z]\w{{0,20}} *=|[=≈])? *(-?)({_NUMERAL}) *(
 _DECIMAL = re.compile(rf"-?{_NUMERAL}\.?(?:%|\*10\^\(?-?[0-9]+\)?)?|[0-9.]+")
 _PAIR = re.compile(r" *(?:\w+ *=)? *[(\[][-0-9]+,[0-9]+[)\]][ .]*")
 _NAMED_ENTRY = re.compile(r"= ?[-0-9./%]{1,40}[,; \n]{1,3}[^\W\d]\w{0,20} ?=")
+_BEYOND_A_CALCULATOR = re.compile("sig|σ|logistic|expit|relu|dot|norm", re.IGNORECASE)
 _TIGHT_COMMA = re.compile(r"[0-9],[0-9]")
 _LOOSE_COMMA = re.compile(r"[0-9],-")
 _ONE, _LISTS, _LISTS_WITH_COMMAS = Style(NO_NAMES), Style(NO_NAMES, True, False, False), Style(NO_NAMES, True)
@@ -102,10 +103,8 @@ def read_list(text: str, shape: tuple[int, ...]) -> Reading:
 
 def _read(text: str, style: Style, budget: Budget, author: bool = False) -> Reading:
     *steps, tree = read_chain(text, style, budget)
-    if not author and (node := _not_arithmetic(tree)):
-        raise Unreadable(
-            "derivative" if node.kind in DERIVATIVES else "course-function", node.text, span=node.span
-        )
+    if not author and _BEYOND_A_CALCULATOR.search(text) and (node := _not_arithmetic(tree)):
+        raise Unreadable("course-function", node.text, span=node.span)
     working = tuple([_value_of(step, budget) for step in steps if not _not_arithmetic(step)])
     return Reading(_value_of(tree, budget), plain(tree), partial(latex, tree), working)
 
@@ -128,12 +127,22 @@ def _value_of(tree: Node, budget: Budget) -> Value:
 
 
 def _fractions(tape: Tape, places: list[int]) -> list[Fraction]:
-    exact = {place: ratio for place in places if (ratio := tape.ratio(place))}
-    if any(abs(top.bit_length() - bottom.bit_length()) > MOST_BITS for top, bottom in exact.values()):
-        raise Unreadable("too-large", MOST_DIGITS)
-    found = {place: Fraction(*ratio) for place, ratio in exact.items()}
-    if rest := [place for place in places if place not in found]:
-        from quizzer.marking.balls import constants  # flint takes longer to load than any fraction to mark
-
-        found.update(zip(rest, constants(tape, rest, tape.budget), strict=True))
+    found, rest = {}, []
+    for place in places:
+        if (ratio := tape.ratio(place)) is None:
+            rest.append(place)
+        elif abs(ratio[0].bit_length() - ratio[1].bit_length()) > MOST_BITS:
+            raise Unreadable("too-large", MOST_DIGITS)
+        else:
+            found[place] = Fraction(*ratio)
+    if rest:
+        found.update(zip(rest, _constants()(tape, rest), strict=True))
     return [found[place] for place in places]
+
+
+@cache
+def _constants() -> Callable[[Tape, list[int]], list[Fraction]]:
+    """flint takes longer to load than thousands of fractions take to mark, so it waits until it is needed."""
+    from quizzer.marking.balls import constants
+
+    return constants

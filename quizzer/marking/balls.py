@@ -8,8 +8,7 @@ from typing import Any
 
 from flint import arb, ctx
 
-from quizzer.marking.decimals import round_figures
-from quizzer.marking.limits import MOST_BITS, MOST_DIGITS, Budget
+from quizzer.marking.limits import MOST_BITS, MOST_DIGITS
 from quizzer.marking.marks import Unreadable
 from quizzer.marking.tape import Tape
 
@@ -19,6 +18,7 @@ Ball = Any  # flint's stubs leave out most of arb's methods
 PRECISIONS = {256: (1, 3), 1280: (2, 20), 4096: (5, 120)}
 LOWEST, HIGHEST = min(PRECISIONS), max(PRECISIONS)
 FIGURES = 40
+_DIGITS_A_BIT = 0.30103
 
 
 def two_to(exponent: int) -> Ball:
@@ -78,7 +78,7 @@ def work(tape: Tape, bits: int) -> int:
 
 def run(tape: Tape, inputs: Sequence[float | Ball], bits: int) -> list[Ball]:
     with Precision(bits):
-        return tape.run(_OPERATIONS, [arb(value) for value in inputs])
+        return tape.run(_OPERATIONS, list(map(arb, inputs)))
 
 
 def out_of_range(ball: Ball) -> bool:
@@ -86,13 +86,13 @@ def out_of_range(ball: Ball) -> bool:
     return bool(size > _LARGEST or (size < _SMALLEST and size > 0))
 
 
-def constants(tape: Tape, places: list[int], budget: Budget) -> list[Fraction]:
+def constants(tape: Tape, places: list[int]) -> list[Fraction]:
     """Steps that depend on no input, to 40 significant figures, which makes sqrt(0.64) exactly 0.8."""
     for bits in PRECISIONS:
-        budget.spend(work(tape, bits) + 20 * len(places))
+        tape.budget.spend(work(tape, bits) + 20 * len(places))
         values = run(tape, (), bits)
         found = [_fraction(values[place], bits) for place in places]
-        if None not in found:
+        if all(value is not None for value in found):
             return [value for value in found if value is not None]
     too_large = any(value.is_finite() and out_of_range(value) for value in values)
     raise Unreadable("too-large", MOST_DIGITS) if too_large else Unreadable("not-finite")
@@ -106,5 +106,8 @@ def _fraction(ball: Ball, bits: int) -> Fraction | None:
     if ball.rel_accuracy_bits() < 4 * FIGURES or out_of_range(ball):
         return None
     mantissa, exponent = map(int, ball.mid().man_exp())
-    exact = Fraction(mantissa << exponent) if exponent >= 0 else Fraction(mantissa, 1 << -exponent)
-    return round_figures(exact, FIGURES)
+    top, bottom = abs(mantissa) << max(exponent, 0), 1 << max(-exponent, 0)
+    places = FIGURES - int((top.bit_length() - bottom.bit_length()) * _DIGITS_A_BIT)
+    up, down = 10 ** max(places, 0), 10 ** max(-places, 0)
+    units = (2 * top * up + bottom * down) // (2 * bottom * down)
+    return Fraction((units if mantissa > 0 else -units) * down, up)

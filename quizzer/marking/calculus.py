@@ -4,6 +4,8 @@ from quizzer.marking.tape import Tape
 
 
 def apply(tape: Tape, name: str, x: int, *others: int) -> int:
+    if name in ("neg", "exp", "ln", "sqrt"):
+        return tape.unary(name, x)
     unary, binary, number = tape.unary, tape.binary, tape.number
     match name:
         case "sigma" | "sigmoid":

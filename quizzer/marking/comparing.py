@@ -7,6 +7,7 @@ precision at two points, and then searched for exceptions in doubles at all the 
 from typing import NamedTuple
 
 import numpy as np
+from flint import arb
 
 from quizzer.marking import balls, samples
 from quizzer.marking.balls import Ball
@@ -15,8 +16,10 @@ from quizzer.marking.marks import Unreadable
 from quizzer.marking.sheets import Formula, Sheet
 from quizzer.marking.tape import KINKED
 
-_CLOSE = balls.two_to(-150)
-_DOUBLES_AGREE = 1e-10
+_AGREED_BITS = 150
+_CLOSE = balls.two_to(-_AGREED_BITS)
+_DOUBLES_AGREE, _ROUNDING = 1e-10, 1e-14
+_SMOOTH = {"number", "input", "add", "sub", "mul", "div", "neg", "exp"}
 _MOST_SUSPECTS, _FEWEST_SUSPECTS = 48, 6
 _SPREAD_ROWS = (3, 4, 112, 113, 114, 115, 144, 145)
 
@@ -30,7 +33,7 @@ class Difference(NamedTuple):
 
     @property
     def undefined(self) -> bool:
-        return not all(ball.is_finite() for ball in self.found)
+        return not _finite(self.found)
 
     def point(self) -> str:
         sources = sorted({*self.key.tape.inputs, *self.answer.tape.inputs})
@@ -76,28 +79,31 @@ def _at(key: Sheet, answer: Sheet, row: int, budget: Budget, thorough: bool) -> 
     for bits in balls.PRECISIONS:
         (expected, key_extreme), (found, extreme) = key.at(row, bits, budget), answer.at(row, bits, budget)
         last = bits == balls.HIGHEST
-        if not all(ball.is_finite() for ball in expected):
+        if not _finite(expected):
             if bits > balls.LOWEST:
                 return False
             continue
-        if not all(ball.is_finite() for ball in found):
+        if not _finite(found):
             if last:
                 return Difference(row, key, answer, expected, found)
             continue
-        if not all(a.overlaps(b) for a, b in zip(expected, found, strict=True)):
+        if not all(map(arb.overlaps, expected, found)):
             return Difference(row, key, answer, expected, found)
         if thorough and last and extreme and not key_extreme:
             raise Unreadable("too-large", MOST_DIGITS)
-        if last or not (thorough and (extreme or key_extreme)):
-            with balls.Precision():
-                if all(map(_pinned, expected, found)):
-                    return True
+        if (last or not (thorough and (extreme or key_extreme))) and all(map(_pinned, expected, found)):
+            return True
     return False
 
 
+def _finite(values: list[Ball]) -> bool:
+    return all(map(arb.is_finite, values))
+
+
 def _pinned(expected: Ball, found: Ball) -> bool:
-    scale = 1 if expected.contains(0) else abs(expected)
-    return bool(expected.rad() + found.rad() < _CLOSE * scale)
+    if min(expected.rel_accuracy_bits(), found.rel_accuracy_bits()) > _AGREED_BITS:
+        return True
+    return bool(expected.contains(0) and expected.rad() < _CLOSE and found.rad() < _CLOSE)
 
 
 def _suspects(key: Sheet, answer: Sheet, budget: Budget) -> list[int]:
@@ -106,26 +112,36 @@ def _suspects(key: Sheet, answer: Sheet, budget: Budget) -> list[int]:
     with np.errstate(all="ignore"):
         gaps = np.abs(expected - found)
         doubtful = ~(gaps - _DOUBLES_AGREE * np.abs(expected) <= 0)
-    kinked = any(step[0] in KINKED for step in answer.tape.steps + key.tape.steps)
+    kinked = KINKED & (answer.tape.operations | key.tape.operations)
     extra = list(_SPREAD_ROWS) if kinked else []  # a kink can hide a difference too small for doubles
     if not doubtful.any():
         return extra
+    widths = np.where(doubtful, gaps, 0).max(axis=0)
     rows = np.flatnonzero(doubtful.any(axis=0))
-    widths = np.where(doubtful & np.isfinite(gaps), gaps, 0).max(axis=0)
-    widest = rows[np.argsort(-widths[rows], kind="stable")][:_MOST_SUSPECTS].tolist()
-    scattered = rows[np.argsort(rows * 97 % samples.POINTS)][:_MOST_SUSPECTS].tolist()
+    # Gaps no wider than rounding leaves in ordinary values are nearly always just that, and a few will do.
+    rounding = widths[rows] <= _ROUNDING * np.abs(expected[:, 1]).max()
+    with np.errstate(all="ignore"):
+        relative = (gaps / np.abs(expected)).max(axis=0)
+    slight, rows = rows[rounding], rows[~rounding]
+    extra += slight[np.argsort(-relative[slight], kind="stable")][:: len(slight) // 4 + 1].tolist()
+    widest = rows[np.argsort(-widths[rows], kind="stable")].tolist()
+    scattered = rows[np.argsort(rows * 97 % samples.POINTS)].tolist()
     mixed = [row for pair in zip(widest, scattered, strict=True) for row in pair]
     return list(dict.fromkeys(mixed))[:_MOST_SUSPECTS] + extra
 
 
 def defined_share(sheet: Sheet, budget: Budget) -> float:
     """The share of the sample points at which the value is finite, though doubles may overflow there."""
+    tape = sheet.tape
+    smooth = tape.operations <= _SMOOTH and not any(source.domain.values for source in tape.inputs)
+    if smooth and _finite(sheet.at(0, balls.LOWEST, budget)[0]):
+        return 1.0  # defined at one point, and so at all but its poles
     finite = np.isfinite(sheet.doubles(budget))
     if finite.all():
         return 1.0
     lost = np.flatnonzero(~finite.all(axis=0))
     tried = lost[:: len(lost) // 8 + 1].tolist()
-    still = sum(not all(ball.is_finite() for ball in sheet.at(row, 1280, budget)[0]) for row in tried)
+    still = sum(not _finite(sheet.at(row, 1280, budget)[0]) for row in tried)
     return 1 - len(lost) * still / len(tried) / samples.POINTS
 
 

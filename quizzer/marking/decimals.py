@@ -9,6 +9,7 @@ NOISE = 1e-12
 ZERO = Fraction(0)
 
 
+@lru_cache(maxsize=4096)
 def clean(x: float) -> Fraction:
     """A double to 12 significant figures, or 0 where only rounding noise is left."""
     digits = f"{x:.11e}"
@@ -45,10 +46,10 @@ def power_of_ten(exponent: int) -> Fraction:
 
 def decade(value: Fraction) -> int:
     """The power of ten of the first significant figure."""
-    top, bottom = abs(value.numerator), value.denominator
+    top, bottom = value.as_integer_ratio()
     if not top:
         return 0
-    estimate = math.log10(top) - math.log10(bottom)
+    estimate = math.log10(abs(top)) - math.log10(bottom)
     nearest = round(estimate)
     if abs(estimate - nearest) > 1e-9:
         return math.floor(estimate)

@@ -9,14 +9,14 @@ from typing import NamedTuple
 from quizzer.marking.comparing import Difference
 from quizzer.marking.forms import Form
 from quizzer.marking.formulas import FormulaJudge, authors_tree, differs, names_in, subject_of
-from quizzer.marking.limits import MOST_LINES, Budget
+from quizzer.marking.limits import MOST_LINES, MOST_WORK, Budget
 from quizzer.marking.marks import Mark, Note, Span, Unreadable, authored
 from quizzer.marking.printing import latex, plain
 from quizzer.marking.reading import read_chain
 from quizzer.marking.sheets import Formula
 from quizzer.marking.symbols import GAP
 from quizzer.marking.tidying import tidy
-from quizzer.marking.tree import DERIVATIVES, Node, size, walk
+from quizzer.marking.tree import Node, has_derivative, size, walk
 from quizzer.marking.vocabulary import Vocabulary
 
 _NUMBERING = re.compile(r" *(?:\([0-9]{1,2}\)|[0-9]{1,2}[.):]) +(?==)")
@@ -29,10 +29,6 @@ class Line(NamedTuple):
     steps: list[Node]
 
 
-def _has_derivative(tree: Node, primes: bool = True) -> bool:
-    return any(node.kind in DERIVATIVES or (primes and node.kind == "prime") for node in walk(tree))
-
-
 @lru_cache(maxsize=256)
 def _start(text: str, key: Formula) -> Formula:
     """The first line, checked to lead to the key. A prime means the derivative that it takes."""
@@ -40,7 +36,7 @@ def _start(text: str, key: Formula) -> Formula:
     variables = [node.args[1] for node in walk(tree) if node.kind == "diff"]
     if not variables and len(vocabulary.variables) == 1:
         variables = [Node("name", (), name) for name in vocabulary.variables]
-    start = Formula(tree, vocabulary, key, variables[0] if variables else None)
+    start = Formula(tree, vocabulary, key, True, variables[0] if variables else None)
     if differs(key, start, Budget()):
         raise Unreadable("start-differs")
     return start
@@ -50,7 +46,7 @@ class DerivationJudge(FormulaJudge):
     kind = "derivation"
 
     def __init__(
-        self, answer: str, start: str, vocabulary: Vocabulary, form: Form, mistakes: Mapping[str, object]
+        self, answer: str, start: str, vocabulary: Vocabulary, form: Form, mistakes: Mapping[str, str]
     ) -> None:
         super().__init__(answer, vocabulary, form, False, mistakes)
         with authored(start):
@@ -84,7 +80,7 @@ class DerivationJudge(FormulaJudge):
     def read(self, text: str) -> Mark:
         return self._marked(self._lines(text, Budget()), verdict="unmarked")
 
-    def mark(self, text: str) -> Mark:
+    def judged(self, text: str) -> Mark:
         budget = Budget()
         lines = self._lines(text, budget)
         for line in lines:
@@ -105,7 +101,7 @@ class DerivationJudge(FormulaJudge):
     ) -> tuple[Formula, Difference] | None:
         """Every earlier step equals the key, so a step follows exactly if it does too."""
         for step in steps:
-            formula = Formula(step, self.vocabulary, self.key, self.start.primed)
+            formula = Formula(step, self.vocabulary, self.key, True, self.start.primed)
             if not final:  # the longest sums are kept for the last line, to leave work for many lines
                 formula.worlds = formula.worlds[:2]
             if found := differs(self.key, formula, budget):
@@ -114,7 +110,7 @@ class DerivationJudge(FormulaJudge):
 
     def _holds_otherwise(self, line: Line, final: bool, budget: Budget) -> bool:
         """Books differ on how far d/dz reaches, so a line stands if either convention makes it true."""
-        for wide in (True, False) if any(map(_has_derivative, line.steps)) else ():
+        for wide in (True, False) if any(map(has_derivative, line.steps)) else ():
             with suppress(Unreadable):
                 steps = self._read_line(line.text, budget, wide)
                 if steps != line.steps and not self._first_wrong(steps, final, budget):
@@ -125,7 +121,7 @@ class DerivationJudge(FormulaJudge):
         start, key = self.start.tree, self.key.tree
         if _outline(tidy(last)) == _outline(tidy(start)):
             return Note("restated")
-        if _has_derivative(last, primes=not self.vocabulary.ranges) or self._has_scalar_prime(last):
+        if self._takes_derivative(last):
             return Note("derivative-left")
         if fault := self.form.fault(last, self.vocabulary):
             return Note("last-line", (fault.code, *fault.args))
@@ -133,15 +129,15 @@ class DerivationJudge(FormulaJudge):
             sides = (last, last._replace(args=last.args[::-1]))
             if not any((found := subject_of(side)) and found.text == subject.text for side in sides):
                 return Note("not-solved", (plain(subject),))
-        elif not _has_derivative(start) and not self.form.fault(start, self.vocabulary):
+        elif not has_derivative(start) and not self.form.fault(start, self.vocabulary):
             return None if self._simplified(last) else Note("not-simplified")
         return None
 
-    def _has_scalar_prime(self, tree: Node) -> bool:
-        if all(node.kind != "prime" for node in walk(tree)):
-            return False
+    def _takes_derivative(self, tree: Node) -> bool:
+        """A prime may be a derivative or a transpose, which shows only once the tree is given a meaning."""
         try:
-            Formula(tree, self.vocabulary, self.key).sheet(0, Budget())
+            if has_derivative(tree):
+                Formula(tree, self.vocabulary, self.key).sheet(0, Budget(MOST_WORK // 4))
         except Unreadable:
             return True
         return False

@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-from quizzer.marking.marks import BadKey, Note, Unreadable
+from quizzer.marking.marks import BadKey, Note
 from quizzer.marking.symbols import legible, respelt
 from quizzer.marking.tidying import tidy
-from quizzer.marking.tree import DERIVATIVES, Node, walk
+from quizzer.marking.tree import Node, walk
 from quizzer.marking.vocabulary import FUNCTIONS, OPERATORS, Vocabulary, squashed
 
 _ONE_FUNCTION = {"sigma": "sigmoid", "log": "ln", "log2": "ln", "log10": "ln", "mean": "sum"}
@@ -65,9 +65,3 @@ def _contents(tree: Node, vocabulary: Vocabulary) -> set[str]:
             name = node.text if node.kind in ("call", "slope") else node.kind
             found.add(_ONE_FUNCTION.get(name, name))
     return found
-
-
-def refuse_derivatives(tree: Node) -> None:
-    for node in walk(tree):
-        if node.kind in DERIVATIVES:
-            raise Unreadable("bad-derivative" if node.kind == "d" else "derivative", span=node.span)

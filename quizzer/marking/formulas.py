@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property, lru_cache, partial
 
 from quizzer.marking.comparing import Difference, defined_share, difference, fixed_offset, fixed_ratio
-from quizzer.marking.forms import Form, refuse_derivatives
+from quizzer.marking.forms import Form
 from quizzer.marking.limits import MOST_WORK, Budget, check_length
 from quizzer.marking.marks import BadKey, Mark, Note, Unreadable, authored
 from quizzer.marking.printing import latex, plain
@@ -12,9 +12,10 @@ from quizzer.marking.reading import Style, read_chain, with_rows
 from quizzer.marking.relations import disagreement, informative
 from quizzer.marking.sheets import Formula
 from quizzer.marking.symbols import respelt
-from quizzer.marking.tree import RELATIONS, Node, walk
+from quizzer.marking.tree import RELATIONS, Node, has_derivative, walk
 from quizzer.marking.vocabulary import Vocabulary
 
+_LONGEST_REMEMBERED = 200
 _LEAST_DEFINED = 0.75
 _SHAPE_FAULTS = ("expected-one", "expected-vector", "expected-matrix", "expected-relation")
 
@@ -28,7 +29,6 @@ def authors_tree(text: str, vocabulary: Vocabulary) -> Node:
 @lru_cache(maxsize=256)
 def key_formula(text: str, vocabulary: Vocabulary) -> Formula:
     formula, budget = Formula(authors_tree(text, vocabulary), vocabulary), Budget(MOST_WORK // 2)
-    refuse_derivatives(formula.tree)
     for world in formula.worlds:
         sheet = formula.sheet(world, budget)
         if defined_share(sheet, budget) < _LEAST_DEFINED:
@@ -41,6 +41,12 @@ def key_formula(text: str, vocabulary: Vocabulary) -> Formula:
 @lru_cache(maxsize=512)
 def _mistaken(text: str, key: Formula) -> Formula:
     return Formula(authors_tree(text, key.vocabulary), key.vocabulary, key)
+
+
+@lru_cache(maxsize=1024)
+def _remembered(judge: "FormulaJudge", text: str) -> Mark:
+    """A class types the same few formulas."""
+    return judge.judged(text)
 
 
 def names_in(tree: Node) -> set[str]:
@@ -70,7 +76,7 @@ class FormulaJudge:
         vocabulary: Vocabulary,
         form: Form,
         up_to_sign: bool,
-        mistakes: Mapping[str, object],
+        mistakes: Mapping[str, str],
     ) -> None:
         self.vocabulary, self.form, self.up_to_sign, self.mistakes = vocabulary, form, up_to_sign, mistakes
         with authored(answer):
@@ -109,7 +115,9 @@ class FormulaJudge:
 
     def accepts(self, text: object) -> bool:
         try:
-            answer = Formula(authors_tree(str(text), self.vocabulary), self.vocabulary, self.key)
+            answer = Formula(
+                self.completed(authors_tree(str(text), self.vocabulary)), self.vocabulary, self.key
+            )
             return not self.form.fault(answer.tree, self.vocabulary) and not self.compare(
                 self.key, answer, Budget()
             )
@@ -119,7 +127,7 @@ class FormulaJudge:
     def compare(self, key: Formula, answer: Formula, budget: Budget) -> Difference | None:
         found = differs(key, answer, budget)
         if found and self.up_to_sign and not self.relation:
-            negative = Formula(Node("neg", (answer.tree,)), self.vocabulary, self.key, answer.primed)
+            negative = Formula(Node("neg", (answer.tree,)), self.vocabulary, self.key)
             return found if differs(key, negative, budget) else None
         return found
 
@@ -131,7 +139,6 @@ class FormulaJudge:
 
     def _steps(self, text: str, budget: Budget) -> list[Node]:
         steps = read_chain(with_rows(text), self.style, budget)
-        refuse_derivatives(steps[-1])
         if fault := self.form.fault(steps[-1], self.vocabulary):
             raise Unreadable(fault.code, *fault.args)
         return steps
@@ -143,6 +150,9 @@ class FormulaJudge:
         return Mark("unmarked", plain(tree), typeset=partial(latex, tree))
 
     def mark(self, text: str) -> Mark:
+        return _remembered(self, text) if len(text) < _LONGEST_REMEMBERED else self.judged(text)
+
+    def judged(self, text: str) -> Mark:
         budget = Budget()
         *working, tree = self._steps(text, budget)
         answer = Formula(self.completed(tree), self.vocabulary, self.key)
@@ -172,31 +182,32 @@ class FormulaJudge:
     def _check_working(self, working: list[Node], answer: Formula, budget: Budget) -> None:
         """What stands before an equals sign is a label, unless it is in the answer's own variables."""
         for step in working:
-            own = names_in(step) <= names_in(self.key.tree) | names_in(answer.tree) and _is_plain(step)
+            own = names_in(step) <= names_in(self.key.tree) | names_in(answer.tree) and not has_derivative(
+                step
+            )
             if own and differs(answer, Formula(step, self.vocabulary, self.key), budget):
                 raise Unreadable("sides-differ")
 
     def mistake(self, answer: Formula, budget: Budget) -> str | None:
         for name, text in self.mistakes.items():
             try:
-                if text is not None and not self.compare(self._wrong(text, budget), answer, budget):
+                if not self.compare(self._wrong(text, budget), answer, budget):
                     return name
             except (BadKey, Unreadable):
                 if budget.left < 0:
                     break
         return None
 
-    def _wrong(self, text: object, budget: Budget) -> Formula:
-        budget.spend(4 * len(str(text)))
-        wrong = _mistaken(str(text), self.key)
+    def _wrong(self, text: str, budget: Budget) -> Formula:
+        budget.spend(4 * len(text))
+        wrong = _mistaken(text, self.key)
         tree = self.completed(wrong.tree)
         return wrong if tree is wrong.tree else Formula(tree, self.vocabulary, self.key)
 
     def check_mistakes(self) -> None:
         for text in self.mistakes.values():
-            if text is not None:
-                with authored(str(text)):
-                    self._wrong(text, Budget()).sheet(0, Budget())
+            with authored(text):
+                self._wrong(text, Budget()).sheet(0, Budget())
 
     def _seen(self, answer: Formula, found: Difference, budget: Budget) -> Note | None:
         """What can be said of a wrong answer without giving the key."""
@@ -229,7 +240,3 @@ class FormulaJudge:
         if found.row > 1:
             return Note("wrong-in-part", (found.point(),))
         return Note("constant-offset") if fixed_offset(key, given, budget) else None
-
-
-def _is_plain(tree: Node) -> bool:
-    return all(node.kind not in ("diff", "slope", "d", "prime") for node in walk(tree))

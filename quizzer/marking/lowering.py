@@ -22,18 +22,25 @@ class Lowering:
         vocabulary: Vocabulary,
         letters: Mapping[str, int],
         definitions: Mapping[str, Node],
+        derivatives: bool = False,
         primed: Node | None = None,
     ) -> None:
         self.tape, self.vocabulary, self.definitions = tape, vocabulary, definitions
         self.letters = dict(letters)  # the present value of each count and index
+        self.derivatives = derivatives  # allowed only in the steps of a derivation
         self.primed = primed  # what f' is the derivative by
         self.defined: dict[str, Tensor] = {}
         self.depth = 0
 
     def lower(self, node: Node) -> Tensor:
         self.tape.budget.spend(_NODE_WORK)
+        if not node.args:
+            return _RULES[node.kind](self, node)
+        return self.nested(node)
+
+    def nested(self, node: Node) -> Tensor:
         self.depth += 1
-        if self.depth > 4 * MOST_DEPTH:
+        if self.depth > 3 * MOST_DEPTH:
             raise Unreadable("too-deep", MOST_DEPTH)
         tensor = _RULES[node.kind](self, node)
         self.depth -= 1
@@ -57,7 +64,7 @@ class Lowering:
             return tape.number(self.letters[name])
         if variable := self.vocabulary.variables.get(name):
             if not variable.ranges:
-                return self.entry(variable, [])
+                return tape.input(name, variable.domain) if variable.domain else self.entry(variable, [])
             given = [self.index(index, node) for index in node.indices]
             implied = self.letters.get(BARE + variable.letters[0])
             return self.entry(variable, given or ([] if implied is None else [implied]))
@@ -88,7 +95,7 @@ class Lowering:
             outer = self.letters
             self.letters = {count: outer[count] for count in self.vocabulary.counts}
             self.letters.update(zip(variable.letters, indices, strict=True))
-            self.defined[label] = self.lower(self.definitions[variable.name])
+            self.defined[label] = self.nested(self.definitions[variable.name])
             self.letters = outer
         return self.defined[label]
 
@@ -107,7 +114,14 @@ class Lowering:
         return total
 
     def neg(self, node: Node) -> Tensor:
-        return grids.mapped(self.tape, lambda place: self.tape.unary("neg", place), self.lower(node.args[0]))
+        return self.applied("neg", self.lower(node.args[0]))
+
+    def applied(self, function: str, tensor: Tensor, *others: int) -> Tensor:
+        if isinstance(tensor, int):
+            return calculus.apply(self.tape, function, tensor, *others)
+        return grids.mapped(
+            self.tape, lambda place: calculus.apply(self.tape, function, place, *others), tensor
+        )
 
     def mul(self, node: Node) -> Tensor:
         product, dotted, closed = self.lower(node.args[0]), False, False
@@ -142,7 +156,7 @@ class Lowering:
     def pow(self, node: Node) -> Tensor:
         base, exponent = node.args
         if base.kind == "name" and base.text in ("e", "E") and base.text not in self.vocabulary.variables:
-            return grids.mapped(self.tape, lambda place: self.tape.unary("exp", place), self.lower(exponent))
+            return self.applied("exp", self.lower(exponent))
         return self.tape.binary("pow", self.scalar(base), self.scalar(exponent))
 
     def call(self, node: Node) -> Tensor:
@@ -160,7 +174,7 @@ class Lowering:
             return grids.norm(tape, first, order[0])
         if name in ("max", "min") and not others:
             return tape.total(name, grids.flat(first))
-        return grids.mapped(tape, lambda place: calculus.apply(tape, name, place, *others), first)
+        return self.applied(name, first, *others)
 
     def percent(self, node: Node) -> Tensor:
         return grids.paired(self.tape, "div", self.lower(node.args[0]), self.tape.number(100))
@@ -198,6 +212,8 @@ class Lowering:
         )
 
     def diff(self, node: Node) -> Tensor:
+        if not self.derivatives:
+            raise Unreadable("derivative", span=node.span)
         by, of, tape = self.lower(node.args[1]), self.lower(node.args[0]), self.tape
         if any(map(tape.ratio, grids.flat(by))) or not (isinstance(by, int) or isinstance(of, int)):
             raise Unreadable("bad-derivative", span=node.span)
@@ -207,6 +223,8 @@ class Lowering:
         )
 
     def slope(self, node: Node) -> Tensor:
+        if not self.derivatives:
+            raise Unreadable("derivative", span=node.span)
         if len(node.args) > 1 or node.text in ("norm", "dot"):
             raise Unreadable("bad-derivative", span=node.span)
         at = self.tape.unary("same", self.scalar(node.args[0]))

@@ -23,17 +23,38 @@ class Note:
         return worded(self.code, self.args, language)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Mark:
     """The verdict on one typed answer, with how it was read."""
 
     verdict: Verdict
-    read_as: str = ""
-    value: "Value | None" = None
-    mistake: str | None = None
-    note: Note | None = None
-    span: Span | None = None
-    typeset: Callable[[], str] = field(default=str, repr=False, compare=False)
+    read_as: str
+    value: "Value | None"
+    mistake: str | None
+    note: Note | None
+    span: Span | None
+    typeset: Callable[[], str] = field(repr=False, compare=False)
+
+    def __init__(
+        self,
+        verdict: Verdict,
+        read_as: str = "",
+        value: "Value | None" = None,
+        mistake: str | None = None,
+        note: Note | None = None,
+        span: Span | None = None,
+        typeset: Callable[[], str] = str,
+    ) -> None:
+        # A frozen dataclass's own __init__ would be the slowest part of marking a number.
+        self.__dict__.update(
+            verdict=verdict,
+            read_as=read_as,
+            value=value,
+            mistake=mistake,
+            note=note,
+            span=span,
+            typeset=typeset,
+        )
 
     @property
     def latex(self) -> str:

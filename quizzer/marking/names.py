@@ -11,6 +11,7 @@ from quizzer.marking.vocabulary import CONSTANTS, FUNCTIONS, OPERATORS, Variable
 Word = tuple[str, Node, int]  # the kind of token, what it stands for, and where it ends
 
 _LETTERS = re.compile(r"[A-Za-z]{1,40}|.")
+_LONE = re.compile(r"[A-Za-z]{1,40}+(?![0-9_])")
 _WHOLE = re.compile(r"[A-Za-z][A-Za-z0-9]*|.")
 _TAIL = re.compile(r"(?:[0-9]|_\{[^{}]{0,20}\}|_[A-Za-z0-9]*)*")
 _ENCLOSED = re.compile(r"_\{[^{}]{1,24}\}|_\([^()]{1,24}\)")
@@ -45,6 +46,10 @@ class NameReader:
 
     def read(self, start: int) -> Word:
         text = self.text
+        if text[start] != "d" and (match := _LONE.match(text, start)):
+            variable = self.vocabulary.variables.get(match[0])
+            if variable and not variable.ranges:
+                return "name", Node("name", (), match[0], (), (), match.span()), match.end()
         if text[start] in "∂∇d" and (word := self._differential(start)):
             return word
         if self.vocabulary.open:

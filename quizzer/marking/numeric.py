@@ -32,7 +32,8 @@ def _authors_reading(text: str) -> "Reading":
     with authored(text):
         check_length(text)
         reading: Reading = _reader().read_key(respelt(text))
-    value_from(reading.value)
+    if isinstance(reading.value, tuple):
+        value_from(reading.value)  # not too many entries
     return reading
 
 
@@ -73,7 +74,7 @@ class NumericJudge:
     @property
     def margins(self) -> list[Fraction]:
         if not self._margins:
-            self._margins = [self._margin(entry) for entry in entries(self.value)]
+            self._margins = list(map(self._margin, entries(self.value)))
         return self._margins
 
     @property
@@ -196,8 +197,10 @@ class NumericJudge:
     def _seen(self, value: Value) -> Note | None:
         """What can be said of a wrong answer without giving the key."""
         key = self.value
-        if not isinstance(key, tuple) or not isinstance(value, tuple):
-            return self._seen_in_number(entries(key)[0], entries(value)[0], self.margins[0])
+        if not isinstance(key, tuple):
+            return None if isinstance(value, tuple) else self._seen_in_number(key, value, self.margins[0])
+        if not isinstance(value, tuple):
+            return None
         if isinstance(value[0], tuple):
             columns = tuple(zip(*map(entries, value), strict=True))
             if self._matches(key, columns):
@@ -231,12 +234,16 @@ class NumericJudge:
 
     def _nearly(self, key: Fraction, given: Fraction, margin: Fraction) -> bool:
         """Just outside the tolerance, or the key cut short: 0.71 or 0.7 for 0.7115."""
-        if _within(key, given, margin * 3):
+        (p, q), (r, s), (t, u) = key.as_integer_ratio(), given.as_integer_ratio(), margin.as_integer_ratio()
+        gap = abs(p * s - r * q)
+        if gap * u <= 3 * t * q * s:
             return True
-        places = next((count for count in range(30) if 10**count % given.denominator == 0), 0)
-        if not places and (self._exact or given.denominator > 1):
+        if 10**30 % s or (s == 1 and self._exact):
             return False
-        return abs(key - given) < power_of_ten(-places)
+        unit = 1
+        while unit % s:
+            unit *= 10
+        return gap * unit < q * s
 
     def _seen_in_entries(self, key: list[Fraction], given: list[Fraction]) -> Note:
         triples = list(zip(key, given, self.margins, strict=True))

@@ -139,6 +139,8 @@ class Operands(ABC):
         """One expression, a list of them, or rows of lists."""
         self.spaces_separate = spaces and self.lists and not self.has_commas()
         rows = [[self.expression()]]
+        if self.next.kind == ")":
+            return rows[0][0]
         while True:
             kind = self.next.kind
             if kind == "," or kind == ";":

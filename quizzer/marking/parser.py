@@ -8,6 +8,7 @@ from quizzer.marking.operands import BARS, OPENERS, STARTS, Operands, derivative
 from quizzer.marking.tree import BINDERS, Node, call, joined, open_letters, walk
 
 _SIGNS = ("=", "<", ">", "<=", ">=")
+_POSTFIXES = {"^", "%", "'", "norm-order"}
 _PRODUCT_SIGNS = ("*", "·", "/")
 
 
@@ -40,18 +41,20 @@ class Parser(Operands):
             if self.spaces_separate and self.next.spaced and not self.tokens[self.place + 1].spaced:
                 break
             terms.append(self.term(self.take().kind))
-        return joined("add", terms)
+        return terms[0] if len(terms) == 1 else Node("add", tuple(terms))
 
     def term(self, sign: str) -> Node:
-        node = joined("mul", self.factors())
+        factors = self.factors()
+        node = factors[0] if len(factors) == 1 else Node("mul", tuple(factors))
         return Node("neg", (node,)) if sign == "-" else node
 
     def factors(self, until_derivative: bool = False) -> list[Node]:
         first = self.place
         found = [self.signed()]
         while True:
-            found += self.spilled
-            self.spilled.clear()
+            if self.spilled:
+                found += self.spilled
+                self.spilled.clear()
             kind = self.next.kind
             if until_derivative and self.derivative_follows(kind in ("*", "·")):
                 return found
@@ -64,7 +67,7 @@ class Parser(Operands):
                 self.take()
                 factor = self.signed()
                 found.append(Node("dot", (factor,)) if kind == "·" and self.vectors else factor)
-            elif self.multiplies():
+            elif kind in STARTS and self.multiplies():
                 found.append(self.adjacent(found[-1]))
             else:
                 return found
@@ -117,29 +120,32 @@ class Parser(Operands):
         return self.source(start)
 
     def signed(self) -> Node:
-        if not self.skip("-"):
+        if self.next.kind != "-":
             return self.power()
+        self.take()
         return Node("neg", (self.power(),))
 
     def power(self) -> Node:
         first, depth = self.place, self.depth
-        self.descend()
-        node = self.operand()
-        while self.next.kind in ("^", "%", "'", "norm-order"):
+        if self.next.kind == "name" or self.next.kind == "number":
+            node = self.take().node
+        else:
+            self.descend()
+            node = self.operand()
+        while self.next.kind in _POSTFIXES:
             if self.next.kind == "norm-order" and node.kind == "number":
                 break  # it belongs to the norm that this number is the power of
             self.descend()
             token = self.take()
+            span = token.start, token.end
             if token.kind == "^":
                 node = self.raised(node, first)
             elif token.kind == "norm-order":
-                node = _with_order(node, token.node, (token.start, token.end))
+                node = _with_order(node, token.node, span)
             elif token.kind == "%" and node.kind == "percent":
-                raise Unreadable("unexpected", "%", span=(token.start, token.end))
+                raise Unreadable("unexpected", "%", span=span)
             else:
-                node = Node(
-                    "percent" if token.kind == "%" else "prime", (node,), span=(token.start, token.end)
-                )
+                node = Node("percent" if token.kind == "%" else "prime", (node,), span=span)
         self.depth = depth
         return node
 

@@ -56,7 +56,7 @@ class Sheet:
         if bits == balls.HIGHEST:
             extreme = any(map(balls.out_of_range, steps))
         else:
-            extreme = _extreme(steps)
+            extreme = row > 0 and _extreme(steps)  # the first point is never the thorough one
         return [steps[place] for place in self.places], extreme
 
 
@@ -71,13 +71,18 @@ class Formula:
     """A tree with its sheets. An answer takes the key as `like`, so that they agree on free indices."""
 
     def __init__(
-        self, tree: Node, vocabulary: Vocabulary, like: "Formula | None" = None, primed: Node | None = None
+        self,
+        tree: Node,
+        vocabulary: Vocabulary,
+        like: "Formula | None" = None,
+        derivatives: bool = False,
+        primed: Node | None = None,
     ) -> None:
-        self.tree, self.vocabulary, self.primed = tree, vocabulary, primed
+        self.tree, self.vocabulary, self.derivatives, self.primed = tree, vocabulary, derivatives, primed
         usual: Letters = like.letters if like else {}
         self._bound, self.free = bind(tree, vocabulary, frozenset(usual))
         self.letters: Letters = usual | self.free
-        self._same_as = self._renamed(like.free) if like else {}
+        self._same_as = self._renamed(like.free) if like and self.free else {}
         self.worlds = range(len(WORLDS) if vocabulary.ranges else 1)
         self._sheets: dict[int, tuple[Sheet, int]] = {}
 
@@ -111,7 +116,8 @@ class Formula:
         letters = counts | free_values(self.letters, counts, world)
         letters.update({new: letters[usual] for new, usual in self._same_as.items()})
         tape = Tape(budget)
-        lowering = Lowering(tape, self.vocabulary, letters, definitions_in(self.vocabulary), self.primed)
+        definitions = definitions_in(self.vocabulary)
+        lowering = Lowering(tape, self.vocabulary, letters, definitions, self.derivatives, self.primed)
         tree = self._bound
         if tree.kind not in RELATIONS:
             value = lowering.lower(tree)

@@ -11,7 +11,7 @@ from quizzer.marking.vocabulary import Domain
 Step = tuple[str, int, int]  # an operation and the places of its operands, or a fraction, or an input
 Ratio = tuple[int, int]
 
-KINKED = ("abs", "sign", "max", "min", "floor", "ceil", "sqrt")
+KINKED = frozenset(("abs", "sign", "max", "min", "floor", "ceil"))
 _COSTLY = ("exp", "ln", "pow", "sin", "cos", "atan")
 _STEP_WORK = 2
 _LARGEST_MULTIPLIED_POWER = 64
@@ -28,6 +28,7 @@ class Tape:
         self.steps: list[Step] = []
         self.inputs: list[Input] = []
         self.costly = 0
+        self.operations: set[str] = set()
         self._places: dict[Step, int] = {}
         self._labels: dict[str, int] = {}
 
@@ -36,6 +37,7 @@ class Tape:
         if place is None:
             place = self._places[step] = len(self.steps)
             self.steps.append(step)
+            self.operations.add(step[0])
             self.costly += step[0] in _COSTLY
             self.budget.spend(_STEP_WORK)
         return place

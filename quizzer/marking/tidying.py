@@ -23,14 +23,16 @@ def substitute(text: str, values: Mapping[str, object]) -> str:
     """Formula text with numbers or other formulas in place of names."""
     if len(values) > MOST_VARIABLES:
         raise BadKey("bad-mapping", "values", MOST_VARIABLES)
-    return _substituted(_text(text), tuple([(name, _text(value)) for name, value in values.items()]))
+    return _substituted(
+        formula_text(text), tuple([(name, formula_text(value)) for name, value in values.items()])
+    )
 
 
 def to_latex(text: str) -> str:
-    return _typeset(_text(text))
+    return _typeset(formula_text(text))
 
 
-def _text(value: object) -> str:
+def formula_text(value: object) -> str:
     if not isinstance(value, str):
         return written(value_from(value, simplest), in_full)
     with authored(value):

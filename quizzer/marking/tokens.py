@@ -1,7 +1,7 @@
 """Respelt text to tokens. Words are split into the names that the question declares."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from quizzer.marking.limits import MOST_DIGITS, MOST_TOKENS
 from quizzer.marking.marks import Unreadable
@@ -11,8 +11,9 @@ from quizzer.marking.tree import Node
 from quizzer.marking.vocabulary import Vocabulary
 
 
-class Token(NamedTuple):
-    kind: str  # a sign, number, name, function, array, binder, range, d, transposed, norm-order or end
+@dataclass(slots=True)
+class Token:
+    kind: str  # a sign, or number, name, function, array, binder, range, d, transposed, norm-order, end
     start: int
     end: int
     spaced: bool
@@ -21,9 +22,10 @@ class Token(NamedTuple):
 
 _BLANK = Node("")
 _TOKEN = re.compile(
-    rf"""[ \n{GAP}]*(?:
+    rf"""{GAP}*+(?P<space>[ \n][ \n{GAP}]*+)?(?:
+    (?P<operator>[-+/^]|\*(?!\*))|
     (?P<turned>(?<=\^)(?:T(?![PN_])|\{{{GAP}?T\}}))
-    |(?P<sign>\*\*|[<>=]=|=<|=>|[-+*/^()\[\]{{}}|,;%'·@<>=√⅟⟨⟩{OPEN_BAR}{CLOSE_BAR}]|\.(?![0-9]))
+    |(?P<sign>\*\*|[<>=]=|=<|=>|[()\[\]{{}}|,;%'·@<>=√⅟⟨⟩{OPEN_BAR}{CLOSE_BAR}]|\.(?![0-9]))
     |(?P<number>(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?P<power>[eE][-+]?[0-9]+)?)
     |(?P<word>[A-Za-zΑ-Ωα-ω∂∇])
     |_\{{?{GAP}?(?P<order>[12∞]|inf)\}}?
@@ -51,20 +53,23 @@ class Scanner:
         while match := _TOKEN.match(text, place):
             group = match.lastgroup or ""
             start, end = match.span(group)
-            if group == "sign":
+            if group == "operator":
+                kind, node = text[start], _BLANK
+            elif group == "sign":
                 kind, node, end = self._sign(match[group], start, end)
             elif group == "number":
                 kind = "number"
                 node, end = self._number(match, start, end)
             elif group == "word":
-                kind, node, end = self._word(start)
+                times = text[start] in "xX" and self._is_times(start)
+                kind, node, end = ("*", _BLANK, end) if times else self.names.read(start)
             elif group == "turned":
                 kind, node, end = self._turned(start, end)
             elif group == "order":
                 kind, node, start, end = "norm-order", Node("number", (), match[group]), place, match.end()
             else:
                 raise self._stray(start)
-            found.append(Token(kind, start, end, start > place and bool(text[place:start].strip(GAP)), node))
+            found.append(Token(kind, start, end, match["space"] is not None, node))
             if len(found) > MOST_TOKENS:
                 raise Unreadable("too-many-symbols", MOST_TOKENS)
             place = end
@@ -88,6 +93,8 @@ class Scanner:
     def _number(self, match: re.Match[str], start: int, end: int) -> tuple[Node, int]:
         text, power = match["number"], match["power"]
         following = self.text[end : end + 1]
+        if following != "," and text.isdigit() and len(text) < MOST_DIGITS:
+            return Node("number", (), text, (), (), (start, end)), end
         if (
             following == ","
             and not power
@@ -119,21 +126,16 @@ class Scanner:
     def _turned(self, start: int, end: int) -> tuple[str, Node, int]:
         if "T" not in self.names.vocabulary.spelled:
             return "transposed", _BLANK, end
-        return self._word(start) if self.text[start] == "T" else self._sign("{", start, start + 1)
-
-    def _word(self, start: int) -> tuple[str, Node, int]:
-        if self.text[start] in "xX" and self._is_times(start):
-            return "*", _BLANK, start + 1
-        return self.names.read(start)
+        return self.names.read(start) if self.text[start] == "T" else self._sign("{", start, start + 1)
 
     def _is_times(self, start: int) -> bool:
+        """As in 1.2x10^-3 or 3 x 4, unless the x could be a variable."""
+        if not (self.found and self.found[-1].kind in ("number", ")") and _TIMES.match(self.text, start)):
+            return False
         vocabulary = self.names.vocabulary
-        if vocabulary.open or (vocabulary.spelled and not self.text.startswith("10^", start + 1)):
+        if vocabulary.open or any(name[0] in "xX" for name in vocabulary.spelled):
             return False
-        if any(name[0] in "xX" for name in vocabulary.spelled):
-            return False
-        after_value = bool(self.found) and self.found[-1].kind in ("number", ")")
-        return after_value and bool(_TIMES.match(self.text, start))
+        return not vocabulary.spelled or self.text.startswith("10^", start + 1)
 
     def _stray(self, start: int) -> Unreadable:
         character = self.text[start]

@@ -40,6 +40,10 @@ def size(node: Node) -> int:
     return sum(part.kind not in ("neg", "over", "dot") for part in walk(node))
 
 
+def has_derivative(tree: Node) -> bool:
+    return any(node.kind in DERIVATIVES or node.kind == "prime" for node in walk(tree))
+
+
 def call(function: str, *args: Node) -> Node:
     return Node("call", args, function)
 
