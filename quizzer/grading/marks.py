@@ -7,6 +7,9 @@ from typing import Any
 
 SCORING = ("correct", "follow-through")
 
+# The marker's notes on a derivation whose lines all follow.
+_STOPS_SHORT = ("restated", "derivative-left", "last-line", "not-solved", "not-simplified")
+
 
 @dataclass(frozen=True)
 class PartMark:
@@ -27,7 +30,7 @@ class PartMark:
     @property
     def is_unfinished(self) -> bool:
         """Whether this is a derivation whose lines all follow, but stop short of the result."""
-        return self.note[:1] == ("unfinished",)
+        return self.verdict == "incorrect" and bool(self.note) and self.note[0] in _STOPS_SHORT
 
     def as_data(self) -> dict[str, Any]:
         data = {name: value for name, value in vars(self).items() if value}

@@ -94,3 +94,25 @@ def test_keys_and_history_at_a_terminal(cli, write_bank):
     child.expect("1/4 points")
     child.expect(pexpect.EOF)
     assert child.wait() == 0
+
+
+DERIVATION = """
+# Slope
+## d: Differentiate.
+- formula: `"2*x + 1"`
+- variables: `{"x": (-3, 3)}`
+- start: `"d/dx(x*(x + 1))"`
+"""
+
+
+@pytest.mark.parametrize(
+    ("lines", "said"),
+    [
+        ("d/dx(x*(x + 1))\nd/dx(x^2 + x)\n2x +\n2x + 1", "1 of 1 right"),
+        ("d/dx(x^2 + x)\n2x + 2", "Line 2 does not follow"),
+        ("d/dx(x*(x + 1))\n\n", "0 of 1 right"),
+    ],
+)
+def test_a_derivation_is_taken_a_line_at_a_time(cli, write_bank, lines, said):
+    bank = write_bank({"t/q.md": DERIVATION})
+    assert said in cli("--bank", bank, "practice", "t", "--count", 1, typed=lines).stdout
