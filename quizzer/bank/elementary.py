@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from quizzer.bank.operators import NOISE, denoised, matrix_product
+from quizzer.bank.noise import after_cancelling, denoised
+from quizzer.bank.operators import matrix_product
 from quizzer.bank.values import MAX_ENTRIES, is_number, items_of, settle, too_large
 
 ELEMENTARY: dict[str, Callable[..., Any]] = {}
@@ -73,7 +74,7 @@ def _round(x: Any, places: int = 0) -> Any:
 def _sum(values: Any, axis: int | None = None) -> Any:
     values = _floats(values)
     total, size = values.sum(axis), np.abs(values).sum(axis)
-    return _whole(total * (abs(total) > NOISE * size) + 0.0)
+    return _whole(after_cancelling(total, size))
 
 
 @_named("mean", "The mean, of all entries or along an axis.")

@@ -11,6 +11,7 @@ import numpy as np
 
 from quizzer.bank.draws import DRAWS
 from quizzer.bank.functions import DERIVED, derivations_loaded, find_function, function_names
+from quizzer.bank.noise import may_cancel, without_tiny
 from quizzer.bank.operators import BINARY, COMPARISONS, UNARY
 from quizzer.bank.run import Run
 from quizzer.bank.values import (
@@ -68,6 +69,7 @@ def _library_function(name: str, names: Names) -> Lambda:
     if function is None:
         near = suggestion(name, [*function_names(), *names])
         raise CodeError(say(f"`{name}` is not defined.", f"`{name}` 未定义。") + near)
+    cancels = may_cancel(name, function)
 
     def call(args: list[Any], keywords: dict[str, Any], run: Run) -> Any:
         run.spend(sum(map(weigh, args)))
@@ -89,7 +91,7 @@ def _library_function(name: str, names: Names) -> Lambda:
         else:
             result = function(*args, **keywords)
         run.check()
-        return _counted(settle(result), run)
+        return _counted(settle(without_tiny(result) if cancels else result), run)
 
     return Lambda(call)
 
@@ -343,7 +345,8 @@ def _field(owner: Any, name: str) -> Any:
     known = fields_of(owner.__class__)
     if name not in known:
         raise CodeError(say(f"there is no field `{name}`.", f"没有字段 `{name}`。") + suggestion(name, known))
-    return settle(getattr(owner, name))
+    value = getattr(owner, name)
+    return settle(value if isinstance(owner, np.ndarray) else without_tiny(value))
 
 
 def _attribute(node: ast.Attribute, names: Names) -> Evaluate:

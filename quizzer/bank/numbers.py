@@ -3,6 +3,7 @@
 import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 
+from quizzer.bank.noise import kept
 from quizzer.marking import clean
 
 IN_FULL = 12
@@ -22,7 +23,7 @@ _POWER = re.compile(r"\s*(?:[\^!²³]|\*\*)")
 def _digits(value: float, figures: int) -> Decimal:
     if isinstance(value, int) and abs(value) < 10**15:
         return Decimal(value)
-    exact = clean(float(value))
+    exact = clean(kept(float(value)))
     number = Context(prec=IN_FULL).divide(Decimal(exact.numerator), exact.denominator).normalize()
     if len(number.as_tuple().digits) <= max(figures, _SHORT):
         return number

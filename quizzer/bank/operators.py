@@ -8,35 +8,20 @@ from typing import Any
 
 import numpy as np
 
+from quizzer.bank.noise import NOISE, after_cancelling, denoised
 from quizzer.bank.values import MAX_ENTRIES, MAX_INTEGER_BITS, PLAIN_NUMBERS, settle, too_large
 
-# Doubles this close, relatively, are the same number: 0.1 * 3 is 0.3.
-NOISE = 1e-13
 _EXACT_INTEGERS = 2**53
 
 Operator = Callable[[Any, Any], Any]
 
 
-def denoised(value: Any) -> Any:
-    """Whole where only noise says otherwise, so that floor(0.3 / 0.1) is 3."""
-    nearest = np.rint(value)
-    return np.where(np.abs(value - nearest) <= NOISE * np.abs(value), nearest, value)
-
-
-def _without_noise(result: Any, operand: Any) -> Any:
-    if isinstance(result, float):
-        return 0.0 if abs(result) <= NOISE * abs(operand) else result
-    if isinstance(result, np.ndarray):
-        return np.where(np.abs(result) <= NOISE * np.abs(operand), 0.0, result)
-    return result
-
-
 def _add(left: Any, right: Any) -> Any:
-    return _without_noise(left + right, left)
+    return after_cancelling(left + right, left)
 
 
 def _subtract(left: Any, right: Any) -> Any:
-    return _without_noise(left - right, left)
+    return after_cancelling(left - right, left)
 
 
 def _multiply(left: Any, right: Any) -> Any:
@@ -91,7 +76,7 @@ def matrix_product(left: Any, right: Any) -> Any:
     left, right = np.asarray(left, dtype=float), np.asarray(right, dtype=float)
     if max(left.ndim, right.ndim) > 2 or math.prod(left.shape[:-1] + right.shape[1:]) > MAX_ENTRIES:
         raise too_large()
-    return settle(_without_noise(settle(left @ right), np.abs(left) @ np.abs(right)))
+    return settle(after_cancelling(settle(left @ right), np.abs(left) @ np.abs(right)))
 
 
 def all_true(value: Any) -> bool:

@@ -12,14 +12,13 @@ import numpy as np
 
 from quizzer.bank.code import Expression, OverLimit
 from quizzer.bank.faults import Fault, QuestionError, fault_at
+from quizzer.bank.noise import kept
 from quizzer.bank.operators import all_true
 from quizzer.bank.question import Part
 from quizzer.bank.run import FAILURES, Run, explain
 from quizzer.bank.values import CodeError, Formula, Scope, as_data, is_number
 from quizzer.common.language import say
-from quizzer.marking import Key, clean
-
-_SURELY_NOT_NOISE = 1e-6
+from quizzer.marking import Key
 
 
 class BadTarget(QuestionError):
@@ -71,7 +70,7 @@ def _numbers(value: Any) -> Any:
                 "`answer` 必须是数或数的列表；公式请用 `formula`",
             )
         )
-    return data
+    return kept(data)
 
 
 def _formula_text(value: Any) -> str:
@@ -80,19 +79,13 @@ def _formula_text(value: Any) -> str:
     return str(value)
 
 
-def _cleaned(data: Any) -> Any:
-    if isinstance(data, list):
-        return [_cleaned(entry) for entry in data]
-    return data if abs(data) > _SURELY_NOT_NOISE or isinstance(data, int) or clean(data) else 0
-
-
 def scope_value(part: Part, key: Any) -> Any:
     """What the part's name stands for in later expressions."""
     if part.kind == "choice":
         return key if part.choosing.many else key[0]
     if isinstance(key, str):
         return Formula(key)
-    return np.array(_cleaned(key)) if isinstance(key, list) else _cleaned(key)
+    return np.array(key) if isinstance(key, list) else key
 
 
 def _settings(part: Part, scope: Scope, run: Run) -> dict[str, Any]:

@@ -99,3 +99,19 @@ def test_phrases_cannot_grow_without_end():
     one = coded("", '@("a")\n## x: x?\n- answer: `1`\n## Phrases\n- a: @("a") @("a")')
     with pytest.raises(QuestionError, match="nest"):
         fill(draw(one, Random(0)), ("text",), "en")
+
+
+@pytest.mark.parametrize(
+    ("expression", "right", "wrong"),
+    [
+        ("exp(-40)", "4.25e-18", "0"),
+        ("0.5 ** 50", "8.88e-16", "0"),
+        ("sigmoid(-35)", "6.31e-16", "0"),
+        ("1000.1 - 1000 - 0.1", "0", "0.001"),
+        ("ln(0.1 * 3 / 0.3)", "0", "0.001"),
+        ("linear_gradient([3], [0.3], [0.1], 0).b", "0", "0.001"),
+    ],
+)
+def test_a_tiny_key_is_told_from_noise(expression, right, wrong):
+    marker = draw(coded("", f"## x: x?\n- answer: `{expression}`"), Random(0)).targets["x"].marker
+    assert [marker.mark(typed).verdict for typed in (right, wrong)] == ["correct", "incorrect"]
