@@ -29,13 +29,15 @@ _PARTS = (
     .order_by(marks.c.id.desc())
     .limit(1)
 )
-_ROUND = select(rounds, _PARTS.scalar_subquery().label("parts")).where(
-    rounds.c.token == bindparam("token"), rounds.c.student == bindparam("student")
+_ROUND = (
+    select(rounds, *variants.c["source", "given", "targets"], _PARTS.scalar_subquery().label("parts"))
+    .join_from(rounds, variants)
+    .where(rounds.c.token == bindparam("token"), rounds.c.student == bindparam("student"))
 )
 
 
 def round_row(connection: Connection, student: str, token: str, digest: str) -> Row[Any] | None:
-    """With `parts`, the current marks of the attempt that has this digest."""
+    """With its variant, and `parts`: the current marks of the attempt that has this digest."""
     return connection.execute(_ROUND, {"student": student, "token": token, "digest": digest}).first()
 
 

@@ -111,8 +111,8 @@ def _is_among(question: Question, variants: Iterable[Variant]) -> bool:
 
 def embargo_on(connection: Connection, student: str, now: datetime) -> Embargo:
     phases = {one.paper: one.phase(now) for one in standings_of(connection, student) if not one.may_see_marks}
-    if "sitting" in phases.values():
-        return Embargo(is_sitting=True)
+    if not phases or "sitting" in phases.values():
+        return Embargo(is_sitting=bool(phases))
     seen: list[Variant] = []
     unseen: list[Variant] = []
     for paper in load_papers(connection, phases).values():

@@ -14,10 +14,11 @@ from sqlalchemy import select
 from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
+from quizzer.bank import QuestionError
 from quizzer.common.errors import UserError
 from quizzer.common.language import say
 from quizzer.common.markdown import printable
-from quizzer.common.storage import describe
+from quizzer.common.storage import LOCAL_STUDENT, describe
 from quizzer.exams.embargo import Withheld
 from quizzer.exams.sitting import Closed
 from quizzer.render.page import stylesheet
@@ -43,7 +44,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     yield
 
 
-def _explained(error: Exception) -> tuple[int, str]:
+def _explained(error: Exception, is_instructor: bool) -> tuple[int, str]:
     match error:
         case HTTPException(status_code=404):
             return 404, not_found().detail
@@ -53,6 +54,11 @@ def _explained(error: Exception) -> tuple[int, str]:
             fault = error.errors()[0]
             where = printable(".".join(map(str, fault["loc"])))[:100]
             return 422, say(f"{where} is not valid: {fault['msg']}.", f"{where} 无效：{fault['msg']}。")
+        case QuestionError() if not is_instructor:
+            print(
+                printable(str(error)), file=sys.stderr
+            )  # It names files, and may quote the question's code.
+            return 400, say("This question has a fault. Tell your instructor.", "这道题有错误，请告知教师。")
         case StoreError():
             print(describe(error), file=sys.stderr)  # Where the database is, is no visitor's business.
             return 503, say("The database is not answering. Try again.", "数据库暂时没有响应，请重试。")
@@ -60,7 +66,7 @@ def _explained(error: Exception) -> tuple[int, str]:
 
 
 async def _show_error(request: Request, error: Exception) -> Response:
-    status, message = _explained(error)
+    status, message = _explained(error, getattr(request.state, "student", None) == LOCAL_STUDENT)
     if request.scope["path"].startswith("/api/") or "x-csrf-token" in request.headers:
         return JSONResponse({"detail": message}, status, getattr(error, "headers", None))
     if status == 401:

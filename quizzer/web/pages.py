@@ -1,5 +1,6 @@
 """Templates to responses."""
 
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
@@ -21,6 +22,24 @@ from quizzer.web.access import csrf_token
 from quizzer.web.answers import MAX_ANSWER, grid_shape
 from quizzer.web.site import site_of
 
+_LONGEST_CACHED = 2000
+
+
+@lru_cache(maxsize=16384)
+def _cached_html(markdown: str) -> str:
+    return to_html(markdown)
+
+
+def typeset(markdown: str) -> Markup:
+    """A class's papers share most of their prompts and options, so short texts are kept."""
+    is_small = len(markdown) <= _LONGEST_CACHED and not has_figure(markdown)
+    return Markup((_cached_html if is_small else to_html)(markdown))
+
+
+def has_figure(markdown: str) -> bool:
+    return "```figure" in markdown
+
+
 _templates = Environment(
     loader=PackageLoader("quizzer.web"),
     autoescape=True,
@@ -35,10 +54,11 @@ _templates.globals.update(
     text=question,
     feedback=feedback,
     grid_shape=grid_shape,
+    has_figure=has_figure,
     MAX_ANSWER=MAX_ANSWER,
 )
 _templates.filters.update(
-    markdown=lambda markdown: Markup(to_html(markdown)),
+    markdown=typeset,
     inline=lambda markdown: Markup(to_inline_html(markdown)),
     plain=to_line,
     printable=printable,

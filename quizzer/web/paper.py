@@ -4,17 +4,21 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Annotated
 
-from fastapi import Response
+from fastapi import Path, Response
+from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
 from quizzer.bank import Part, Variant
 from quizzer.exams.sitting import Draft
 from quizzer.grading.papers import Paper
+from quizzer.render.question import stem
 from quizzer.web.access import Visit, not_found
 from quizzer.web.answers import Reading, Typed, reading
-from quizzer.web.pages import page
+from quizzer.web.pages import page, typeset
 
 _YEAR_2200 = 7_258_118_400_000
+
+ItemNumber = Annotated[int, Path(ge=1, le=10_000)]
 
 
 class Save(BaseModel):
@@ -47,10 +51,14 @@ def timing(visit: Visit, deadline: datetime | None) -> Timing:
     return Timing(now=milliseconds(visit.site.clock()), deadline=milliseconds(deadline) if deadline else None)
 
 
-def part_at(variant: Variant | None, place: int) -> tuple[Variant, Part]:
-    if variant is None or place >= len(variant.question.parts):
+def part_at(variant: Variant, place: int) -> Part:
+    if place >= len(variant.question.parts):
         raise not_found()
-    return variant, variant.question.parts[place]
+    return variant.question.parts[place]
+
+
+def stem_html(variant: Variant) -> Response:
+    return HTMLResponse(typeset(stem(variant)))
 
 
 def saved(visit: Visit, variant: Variant, draft: Draft, deadline: datetime | None) -> Saved:

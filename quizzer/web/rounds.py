@@ -6,10 +6,10 @@ from datetime import datetime
 from itertools import islice
 from random import Random
 
-from quizzer.bank import Part, Variant
+from quizzer.bank import Part, Target, Variant
 from quizzer.common.errors import UserError
 from quizzer.grading.marks import Marks, PartMark
-from quizzer.grading.papers import load_variants, new_variant_id, store_variants
+from quizzer.grading.papers import load_questions, new_variant_id, store_variants
 from quizzer.grading.record import digest_of
 from quizzer.render.question import whole_text
 from quizzer.study.coach import Pick, picks
@@ -78,8 +78,9 @@ def load_round(visit: StudyVisit, token: str) -> OpenRound:
         row = tables.round_row(connection, visit.student, token, digest_of(visit.student, token))
         if row is None:
             raise not_found()
-        variant = load_variants(connection, [row.variant])[row.variant]
-    visit.embargo.check(variant.question)
+        question = load_questions(connection, {row.source})[row.source]
+    variant = Variant(question, row.given, {name: Target(**data) for name, data in row.targets.items()})
+    visit.embargo.check(question)
     marks = tuple(mark for mark in Marks.from_data(row.parts or []).parts if mark.typed)
     typed = {mark.name: mark.typed for mark in marks}
     current = Round(visit.student, variant, token, row.variant, typed, frozenset(row.hinted))

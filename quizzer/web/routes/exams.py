@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter, Response
 
+from quizzer.bank import Variant
 from quizzer.exams import sitting
 from quizzer.exams.embargo import embargo_on
 from quizzer.exams.exam import find_exam, paper_sittings
@@ -9,7 +10,7 @@ from quizzer.exams.results import Result, sitting_result
 from quizzer.grading.papers import load_papers, load_variants
 from quizzer.web.access import SignedIn, Visit, not_found
 from quizzer.web.pages import page, redirect
-from quizzer.web.paper import Save, Saved, Timing, paper_page, part_at, saved, timing
+from quizzer.web.paper import ItemNumber, Save, Saved, Timing, paper_page, part_at, saved, stem_html, timing
 from quizzer_db import sittings as tables
 
 router = APIRouter()
@@ -61,15 +62,27 @@ def start(visit: SignedIn, paper: str) -> Response:
     return redirect(f"/exams/{paper}")
 
 
+def _open_item(visit: Visit, paper: str, item: int) -> tuple[sitting.Standing, Variant]:
+    with visit.site.db.read() as connection:
+        standings = {one.paper: one for one in sitting.standings_of(connection, visit.student)}
+        if paper not in standings:
+            raise not_found()
+        sitting.check_sitting(standings[paper], visit.now)  # First, or a 404 would tell the paper's shape.
+        for variant in load_variants(connection, tables.item_variants(connection, paper, item)).values():
+            return standings[paper], variant
+    raise not_found()
+
+
 @router.post("/exams/{paper}/answers")
 def save(visit: SignedIn, paper: str, sent: Save) -> Saved:
-    standing = own_standing(visit, paper)
-    sitting.check_sitting(standing, visit.now)  # First, or a 404 would tell the paper's shape in advance.
-    with visit.site.db.read() as connection:
-        found = load_variants(connection, tables.item_variants(connection, paper, sent.item))
-    variant, part = part_at(next(iter(found.values()), None), sent.part)
-    draft = sitting.Draft(sent.item, part.name, sent.typed, sent.stamp)
+    standing, variant = _open_item(visit, paper, sent.item)
+    draft = sitting.Draft(sent.item, part_at(variant, sent.part).name, sent.typed, sent.stamp)
     return saved(visit, variant, sitting.save(visit.site.db, paper, draft, visit.now), standing.deadline)
+
+
+@router.get("/exams/{paper}/stems/{item}")
+def stem(visit: SignedIn, paper: str, item: ItemNumber) -> Response:
+    return stem_html(_open_item(visit, paper, item)[1])
 
 
 @router.get("/exams/{paper}/clock")

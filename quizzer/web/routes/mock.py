@@ -8,11 +8,12 @@ from fastapi import APIRouter, Form, Response
 
 from quizzer.common.language import say
 from quizzer.exams.sitting import Closed, Draft
+from quizzer.grading.papers import Item
 from quizzer.study import mock as mocks
 from quizzer.study.planning import current_plan, exam_ids
 from quizzer.web.access import Studying, StudyVisit, not_found
 from quizzer.web.pages import page, redirect
-from quizzer.web.paper import Save, Saved, Timing, paper_page, part_at, saved, timing
+from quizzer.web.paper import ItemNumber, Save, Saved, Timing, paper_page, part_at, saved, stem_html, timing
 from quizzer.web.routes.study import open_topics
 
 router = APIRouter()
@@ -22,6 +23,12 @@ def _own_mock(visit: StudyVisit, paper: str) -> mocks.Mock:
     if mock := mocks.load_mock(visit.site.db, visit.student, paper):
         return mock
     raise not_found()
+
+
+def _item(mock: mocks.Mock, number: int) -> Item:
+    if number > len(mock.paper.items):
+        raise not_found()
+    return mock.paper.items[number - 1]
 
 
 def _over() -> Closed:
@@ -65,13 +72,17 @@ def show(visit: Studying, paper: str) -> Response:
 @router.post("/mock/{paper}/answers")
 def save(visit: Studying, paper: str, sent: Save) -> Saved:
     mock = _own_mock(visit, paper)
-    items = {item.number: item for item in mock.paper.items}
-    variant, part = part_at(items[sent.item].variant if sent.item in items else None, sent.part)
-    item, typed_at = items[sent.item], datetime.fromtimestamp(sent.stamp / 1000, UTC)
+    item = _item(mock, sent.item)
+    part, typed_at = part_at(item.variant, sent.part), datetime.fromtimestamp(sent.stamp / 1000, UTC)
     if not mocks.save_answer(visit.site.db, mock.paper, item, part.name, sent.typed, visit.now, typed_at):
         raise _over()
     held = _own_mock(visit, paper).typed(item, part.name)
-    return saved(visit, variant, Draft(item.number, part.name, held, sent.stamp), mock.deadline)
+    return saved(visit, item.variant, Draft(item.number, part.name, held, sent.stamp), mock.deadline)
+
+
+@router.get("/mock/{paper}/stems/{item}")
+def stem(visit: Studying, paper: str, item: ItemNumber) -> Response:
+    return stem_html(_item(_own_mock(visit, paper), item).variant)
 
 
 @router.get("/mock/{paper}/clock")

@@ -2,6 +2,7 @@
 
 const format = new Intl.DateTimeFormat(document.documentElement.lang, {
   year: "numeric", month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23",
+  timeZoneName: "short",
 });
 for (const time of document.querySelectorAll("time")) {
   time.title = time.textContent;
