@@ -17,6 +17,15 @@ def apply(tape: Tape, name: str, x: int, *others: int) -> int:
         case "sinh" | "cosh":
             halves = unary("exp", x), unary("exp", unary("neg", x))
             return binary("div", binary("sub" if name == "sinh" else "add", *halves), number(2))
+        case "sech":
+            return binary("div", number(1), apply(tape, "cosh", x))
+        case "atanh":
+            odds = binary("div", binary("add", number(1), x), binary("sub", number(1), x))
+            return binary("div", unary("ln", odds), number(2))
+        case "log1p":
+            return unary("ln", binary("add", number(1), x))
+        case "expm1":
+            return binary("sub", unary("exp", x), number(1))
         case "tan":
             return binary("div", unary("sin", x), unary("cos", x))
         case "relu":

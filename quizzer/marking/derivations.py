@@ -8,7 +8,14 @@ from typing import NamedTuple
 
 from quizzer.marking.comparing import Difference
 from quizzer.marking.forms import Form
-from quizzer.marking.formulas import FormulaJudge, authors_tree, differs, names_in, subject_of
+from quizzer.marking.formulas import (
+    FormulaJudge,
+    authors_tree,
+    differs,
+    names_in,
+    refuse_if_undefined,
+    subject_of,
+)
 from quizzer.marking.limits import MOST_LINES, MOST_WORK, Budget
 from quizzer.marking.marks import Mark, Note, Span, Unreadable, authored
 from quizzer.marking.printing import latex, plain
@@ -19,7 +26,7 @@ from quizzer.marking.tidying import tidy
 from quizzer.marking.tree import Node, has_derivative, size, walk
 from quizzer.marking.vocabulary import Vocabulary
 
-_NUMBERING = re.compile(r" *(?:\([0-9]{1,2}\)|[0-9]{1,2}[.):]) +(?==)")
+_NUMBERING = re.compile(r"\A *(?:\([0-9]{1,2}\)|[0-9]{1,2}[.):]) +(?==)")
 
 
 class Line(NamedTuple):
@@ -105,6 +112,7 @@ class DerivationJudge(FormulaJudge):
             if not final:  # the longest sums are kept for the last line, to leave work for many lines
                 formula.worlds = formula.worlds[:2]
             if found := differs(self.key, formula, budget):
+                refuse_if_undefined(found, budget)
                 return formula, found
         return None
 

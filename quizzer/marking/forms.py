@@ -9,7 +9,15 @@ from quizzer.marking.tidying import tidy
 from quizzer.marking.tree import Node, walk
 from quizzer.marking.vocabulary import FUNCTIONS, OPERATORS, Vocabulary, squashed
 
-_ONE_FUNCTION = {"sigma": "sigmoid", "log": "ln", "log2": "ln", "log10": "ln", "mean": "sum"}
+_ONE_FUNCTION = {
+    "sigma": "sigmoid",
+    "log": "ln",
+    "log2": "ln",
+    "log10": "ln",
+    "log1p": "ln",
+    "expm1": "exp",
+    "mean": "sum",
+}
 _MOST_ITEMS = 20
 
 

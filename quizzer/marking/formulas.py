@@ -66,6 +66,12 @@ def differs(key: Formula, answer: Formula, budget: Budget) -> Difference | None:
     return (disagreement if key.tree.kind in RELATIONS else difference)(key, answer, budget)
 
 
+def refuse_if_undefined(found: Difference, budget: Budget) -> None:
+    """Undefined in places is wrong; undefined everywhere is no answer at all."""
+    if found.undefined and not defined_share(found.answer, budget):
+        raise Unreadable("not-finite")
+
+
 class FormulaJudge:
     kind = "formula"
     value = None
@@ -166,8 +172,7 @@ class FormulaJudge:
         if found is None:
             self._check_working(working, answer, budget)
             return Mark("correct", read_as, None, None, None, None, typeset)
-        if found.undefined and not defined_share(found.answer, budget):
-            raise Unreadable("not-finite")
+        refuse_if_undefined(found, budget)
         mistake = self.mistake(answer, budget)
         return Mark(
             "incorrect",

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from quizzer.marking.limits import MOST_NESTED_SUMS
 from quizzer.marking.marks import Unreadable
 from quizzer.marking.tree import BINDERS, Node
 from quizzer.marking.vocabulary import Range, Vocabulary
@@ -40,13 +41,15 @@ def bind(tree: Node, vocabulary: Vocabulary, usually_free: frozenset[str]) -> tu
     return bound, dict(sorted((letter, each) for letter, each in letters.items() if letter[0] != BARE))
 
 
-def _bind(node: Node, vocabulary: Vocabulary, outer: frozenset[str]) -> tuple[Node, Letters]:
+def _bind(node: Node, vocabulary: Vocabulary, outer: frozenset[str], sums: int = 0) -> tuple[Node, Letters]:
     if node.kind == "name":
         return node, _letters_of(node, vocabulary)
     if not node.args:
         return node, {}
     binds = node.kind in BINDERS
-    parts = [_bind(arg, vocabulary, outer | set(node.indices) if binds else outer) for arg in node.args]
+    if (sums := sums + binds) > MOST_NESTED_SUMS:
+        raise Unreadable("too-many-sums", MOST_NESTED_SUMS, span=node.span)
+    parts = [_bind(arg, vocabulary, outer | set(node.indices) if binds else outer, sums) for arg in node.args]
     letters: Letters = {}
     for _, found in parts:
         for letter, indices in found.items():

@@ -5,6 +5,7 @@ from quizzer.marking.marks import Unreadable
 MOST_CHARACTERS = 4000
 MOST_TOKENS = 1200
 MOST_DEPTH = 40
+MOST_NESTED_SUMS = 5
 MOST_LINES = 30
 MOST_ENTRIES = 100
 MOST_DIGITS = 1000  # of a number, and the largest power of ten

@@ -173,6 +173,8 @@ class Lowering:
                 raise Unreadable("bad-arguments", name, span=node.span)
             return grids.norm(tape, first, order[0])
         if name in ("max", "min") and not others:
+            if isinstance(first, int):
+                raise Unreadable("bad-arguments", name, span=node.span)
             return tape.total(name, grids.flat(first))
         return self.applied(name, first, *others)
 
@@ -198,6 +200,7 @@ class Lowering:
             raise Unreadable("bad-sum", span=node.span)
         outer, total = self.letters, None
         values = range(self.index(node.bounds[0], node), self.index(node.bounds[1], node) + 1)
+        self.tape.budget.spend(_NODE_WORK * len(values))
         for value in values:
             self.letters = outer | {node.indices[0]: value}
             term = self.lower(node.args[0])

@@ -10,7 +10,7 @@ from quizzer.marking.vocabulary import CONSTANTS, FUNCTIONS, OPERATORS, Variable
 
 Word = tuple[str, Node, int]  # the kind of token, what it stands for, and where it ends
 
-_LETTERS = re.compile(r"[A-Za-z]{1,40}|.")
+_LETTERS = re.compile(r"log1p|expm1|[A-Za-z]{1,40}|.")
 _LONE = re.compile(r"[A-Za-z]{1,40}+(?![0-9_])")
 _WHOLE = re.compile(r"[A-Za-z][A-Za-z0-9]*|.")
 _TAIL = re.compile(r"(?:[0-9]|_\{[^{}]{0,20}\}|_[A-Za-z0-9]*)*")

@@ -147,7 +147,7 @@ class NumericJudge:
         reading: Reading = reader.read_list(text, self.shape) if self.shape else reader.read_number(text)
         if self.shape:
             reading = reading._replace(value=reshaped(reading.value, self.shape))
-            if not isinstance(reading.value, tuple) and self.any_order:
+            if not isinstance(reading.value, tuple) and (self.any_order or text.lstrip()[:1] == "["):
                 reading = reading._replace(value=(reading.value,))
         if isinstance(reading.value, tuple) != bool(self.shape):
             raise Unreadable(f"expected-{self.kind}")

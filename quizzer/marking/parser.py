@@ -165,6 +165,7 @@ class Parser(Operands):
         """`w^2x` is clear, but in `e^2x` or `e^wx` the exponent may go on."""
         if self.next.kind != "name" or self.next.spaced or self.next.node.text == base.text == "e":
             return False
+        exponent = exponent.args[0] if exponent.kind == "neg" else exponent
         return exponent.kind != "number" or base.kind == "number" or base.text == "e"
 
     def bare_argument(self, function: str, first: int) -> Node:

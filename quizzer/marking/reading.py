@@ -20,6 +20,7 @@ _JOINTS = re.compile(r"[(\[{]|[)\]}]|(?<![-+/^<>!=])(?<!sum_.)(?<!prod_.)(?<![Σ
 _NOT_A_LABEL = re.compile(r"[<>;≠或不]|\b(?:or|and|if|not)\b|^[^(\[{]*,|[-+/^] *$")
 _DECORATION = r"['*]|[_^][{(]{1,2}[\w+*, ]{1,9}[})]{1,2}|\^[\w*]|\((?:[\w, ]{1,20}|t\+1)\)"
 _A_NAME = re.compile(rf"[^\W\d]\w{{0,30}}?(?:{_DECORATION}){{0,4}}")
+_ARROW = re.compile(r" *[^\W\d]\w{0,30}'? +<- ")
 _FOREIGN = ("unknown-name", "not-a-number", "words", "unknown-command", "bad-derivative")
 _TOKEN_WORK = 8
 
@@ -54,12 +55,14 @@ def unwrapped(text: str) -> str:
 
 
 def with_rows(text: str) -> str:
-    return _ROW_BREAK.sub(";", re.sub(r"( +)\n", "\n\\1", text)) if "\n" in text else text
+    return _ROW_BREAK.sub(";", re.sub(r"(?<! )( ++)\n", "\n\\1", text)) if "\n" in text else text
 
 
 def read_chain(text: str, style: Style, budget: Budget) -> list[Node]:
     """The steps of `p = 30/40 = 0.75`. The last is the answer, and labels are left out."""
     text = unwrapped(text)
+    if not style.relations and "<-" in text and (arrow := _ARROW.match(text)):
+        return [read_one(text, style, budget, arrow.end())]
     if style.relations or ("=" not in text and "≈" not in text):
         return [read_one(text, style, budget)]
     steps, start = [], 0

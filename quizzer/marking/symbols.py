@@ -81,7 +81,7 @@ _RESPELT = {
     **{r"\lvert": OPEN_BAR, r"\rvert": CLOSE_BAR, r"\lVert": OPEN_BAR * 2, r"\rVert": CLOSE_BAR * 2},
     **{r"\cdot": "·", r"\div": "/", r"\vert": "|", r"\mid": "|", r"\lt": "<", r"\gt": ">", r"\%": "%"},
     **{r"\langle": "⟨", r"\rangle": "⟩", r"\partial": "∂", r"\nabla": "∇", r"\infty": "∞", r"\ell": "l"},
-    **{r"\{": "{", r"\}": "}", "\\\\": ";", r"\_": "_", r"\prime": "'", r"\pm": "±", "—": "-"},
+    **{r"\{": "{", r"\}": "}", "\\\\": ";", r"\_": "_", r"\prime": "'", r"\pm": "±", "—": "-", "负": "-"},
     "……": "^",  # Shift+6 on a Chinese keyboard
     "——": "_",  # Shift+minus
 }
@@ -89,7 +89,8 @@ _RESPELT = {
 _BRACED = r"\{(?:[^{}]|\{[^{}]{0,40}\}){1,40}\}"
 _ARGUMENT = rf"{_BRACED}|\\[A-Za-z]++|[A-Za-z0-9α-ω]"
 _SPECIAL = re.compile(
-    rf"""(?P<raised>[{_RAISED}]+)|(?P<lowered>[{_LOWERED}]+)
+    rf"""(?<=[\w}}])(?P<power>\^[0-9]|\^\{{[0-9]\}}|[²³])(?P<under>_\{{\w{{1,6}}\}}|_[ijk]{{2}}|_[a-z0-9]|[{_LOWERED}]+)
+    |(?P<raised>[{_RAISED}]+)|(?P<lowered>[{_LOWERED}]+)
     |\\(?:{"|".join(_FONTS.split())})[ ]?\{{(?P<font>[^{{}}]{{0,40}})\}}
     |\\(?P<accent>{"|".join(_ACCENTS)})(?![A-Za-z])[ ]?(?P<accented>{_ARGUMENT})
     |\\[dt]?frac(?![A-Za-z])[ ]?(?P<top>{_ARGUMENT})[ ]?(?P<bottom>[A-Za-z0-9])
@@ -99,7 +100,7 @@ _SPECIAL = re.compile(
     |&[ ]?(?P<aligned>=)|\\[A-Za-z]+|\\.|\{{,\}}|:=|……|——|约等于|等于|大约|[^ -~\n]|&""",
     re.VERBOSE,
 )
-_ORDINARY = re.compile(r"[ -#%'-9;-\[\]-_a-z|]*")
+_ORDINARY = re.compile(r"(?:[ -#%'-9;-\[\]_a-z|]++|\^(?![0-9]_))*")
 
 
 def respelt(text: str) -> str:
@@ -136,6 +137,8 @@ def _replacement(match: re.Match[str]) -> str:
         case "raised" | "lowered":
             script = unicodedata.normalize("NFKC", found).replace("−", "-")
             return f"{'^' if match['raised'] else '_'}{{{script}}}"
+        case "under":  # g^2_0, with the subscript put first
+            return respelt(match["under"]) + respelt(match["power"])
         case "font":
             return GAP + respelt(match["font"])
         case "accented":

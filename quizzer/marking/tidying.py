@@ -128,7 +128,7 @@ def _tidy_sum(terms: tuple[Node, ...]) -> Node:
         value = _value(term)
         if value is None or not _modest(total + value):
             kept.append(term)
-        else:
+        elif value:
             total, place = total + value, len(kept) if place is None else place
             decimal = decimal or any(not part.text.isdigit() for part in walk(term) if part.text)
     if total or not kept:

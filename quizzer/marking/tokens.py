@@ -78,7 +78,7 @@ class Scanner:
     def _sign(self, sign: str, start: int, end: int) -> tuple[str, Node, int]:
         if sign in "([{⟨":
             owner = self.found[-1].node if self.found else _BLANK
-            self.openers.append(sign if sign in "[⟨" else owner.text if owner.kind == "call" else owner.kind)
+            self.openers.append(sign if sign == "⟨" else owner.text if owner.kind == "call" else owner.kind)
         elif sign in ")]}⟩":
             del self.openers[-1:]
         elif sign == "," and self.openers[-1:] in (["sum"], ["prod"]):

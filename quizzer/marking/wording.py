@@ -138,6 +138,7 @@ _LIMITS = {
         "Brackets and powers are nested more than {0} deep. Simplify them.",
         "括号或乘方的嵌套超过了 {0} 层，请化简。",
     ),
+    "too-many-sums": ("Sums and products are nested more than {0} deep.", "求和或连乘的嵌套超过了 {0} 层。"),
     "too-large": (
         "A number here is too large, small or long: the limit is {0} digits.",
         "其中有的数过大、过小或过长：上限为 {0} 位。",
@@ -241,7 +242,8 @@ _INSTRUCTIONS = {
 
 _FOR_AUTHORS = {
     "bad-value": (
-        "A key is a finite number, a list of them or a list of equally long lists, with at most 100 entries; this {0} is not.",
+        "A key is a finite number, a list of them or a list of equally long lists, with at most 100 "
+        "entries; this {0} is not.",
         "答案必须是有限的数、数的列表或等长列表组成的列表，且不超过 100 个元素；这里的 {0} 不符合要求。",
     ),
     "bad-tolerance": (
