@@ -14,10 +14,10 @@ from quizzer.marking.symbols import GAP, GREEK, legible, respelt
 
 _CALCULATOR = (
     "exp ln log log2 log10 sqrt cbrt abs sign max min sin cos tan atan sinh cosh tanh floor ceil pow root"
-_RARER = "sech atanh log1p expm1"
+    " sech atanh log1p expm1"
 )
 COURSE_FUNCTIONS = ("sigma", "sigmoid", "relu", "dot", "norm")
-FUNCTIONS = {name: name for name in (*_CALCULATOR.split(), *_RARER.split(), *COURSE_FUNCTIONS)} | {
+FUNCTIONS = {name: name for name in (*_CALCULATOR.split(), *COURSE_FUNCTIONS)} | {
     **{"lg": "log10", "sgn": "sign", "arctan": "atan", "fabs": "abs", "maximum": "max", "minimum": "min"},
     **dict.fromkeys(("artanh", "arctanh"), "atanh"),
     **{"logistic": "sigmoid", "expit": "sigmoid", "ceiling": "ceil", "power": "pow"},
