@@ -1,7 +1,7 @@
 """Accuracy and speed of marking, beside SymPy and math-verify: `python -m benchmarks.marking [CASES.jsonl]`.
 
-The answers are generated, all distinct and half of them wrong. Speed is CPU time on one core, on plain text that
-all three can read. Accuracy is on the same answers in three notations, or on a file of labelled cases.
+The answers are generated, all distinct and half of them wrong. Speed is CPU time on one core, on plain text.
+Accuracy is on some of the same answers in three notations, or on a file of labelled cases.
 """
 
 import json

@@ -12,18 +12,20 @@ from quizzer.marking.limits import MOST_BITS, MOST_DIGITS, Budget
 from quizzer.marking.lowering import Lowering
 from quizzer.marking.marks import Unreadable, Value
 from quizzer.marking.printing import latex, plain
-from quizzer.marking.reading import Style, read_chain, with_rows
+from quizzer.marking.reading import Style, read_chain, unwrapped, with_rows
 from quizzer.marking.tape import Tape
 from quizzer.marking.tree import DERIVATIVES, Node, walk
 from quizzer.marking.values import shape_of
-from quizzer.marking.vocabulary import COURSE_FUNCTIONS, NO_NAMES
+from quizzer.marking.vocabulary import COURSE_FUNCTIONS, NO_NAMES, squashed
 
 _NUMERAL = r"(?:[0-9]{1,40}(?:\.[0-9]{1,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,2})?"
 _SIMPLE = re.compile(rf" *(?:[A-Za-z]\w{{0,20}} *=|[=≈])? *(-?)({_NUMERAL}) *(?:(%)|/ *({_NUMERAL}))? *")
 _DECIMAL = re.compile(rf"-?{_NUMERAL}\.?(?:%|\*10\^\(?-?[0-9]+\)?)?|[0-9.]+")
 _PAIR = re.compile(r" *(?:\w+ *=)? *[(\[][-0-9]+,[0-9]+[)\]][ .]*")
-_NAMED_ENTRY = re.compile(r"= ?[-0-9./%]{1,40}[,; \n]{1,3}[^\W\d]\w{0,20} ?=")
+_NAMED_ENTRY = re.compile(r"= ?[-0-9./%]{1,40}[,; \n]{1,3}[^\W\d][\w{}]{0,20}'? ?=")
 _BEYOND_A_CALCULATOR = re.compile("sig|σ|logistic|expit|relu|dot|norm", re.IGNORECASE)
+_LABEL = re.compile(r"\b([^\W\d]\w{0,20}(?:\{\w\})?)'? ?[=≈]")
+_UNIT = re.compile(r"(?<=[0-9)}]) ?(?:bits?|比特|次|个|维|步|轮)[ .]*\Z")
 _TIGHT_COMMA = re.compile(r"[0-9],[0-9]")
 _LOOSE_COMMA = re.compile(r"[0-9],-")
 _ONE, _LISTS, _LISTS_WITH_COMMAS = Style(NO_NAMES), Style(NO_NAMES, True, False, False), Style(NO_NAMES, True)
@@ -53,6 +55,7 @@ def read_key(text: str) -> Reading:
 def read_number(text: str) -> Reading:
     if (match := _SIMPLE.fullmatch(text)) and (reading := _simple(*match.groups())):
         return reading
+    text = _UNIT.sub("", text)
     if "," in text and _PAIR.fullmatch(text):
         raise Unreadable("expected-number")
     return _read(with_rows(text), _ONE, Budget())
@@ -74,10 +77,28 @@ def _simple(sign: str, numeral: str, percent: str | None, divisor: str | None) -
     )
 
 
-def read_list(text: str, shape: tuple[int, ...]) -> Reading:
+def _without_labels(text: str, labels: tuple[str, ...]) -> str:
+    """`b = 2, w = 1` as a list in the key's order. Names that do not settle the order are refused."""
+    text = unwrapped(text).strip()
+    before, *pieces = _LABEL.split(text[1:-1] if text[:1] + text[-1:] in ("()", "[]") else text)
+    values = {
+        squashed(name): value.strip(" ,;\n") for name, value in zip(pieces[::2], pieces[1::2], strict=True)
+    }
+    numbered = len({name[:-1] for name in values}) == 1 and all(name[-1].isdigit() for name in values)
+    order = sorted(values) if numbered and not labels else list(map(squashed, labels))
+    if before.strip() or len(order) * 2 != len(pieces) or set(order) != set(values):
+        raise Unreadable("named-entries")
+    return ", ".join(values[name] for name in order)
+
+
+def read_list(text: str, shape: tuple[int, ...], labels: tuple[str, ...]) -> Reading:
     """Commas separate entries, unless only decimal commas give the shape that is asked for."""
     if _NAMED_ENTRY.search(text):
-        raise Unreadable("named-entries")
+        try:
+            return _read(_without_labels(text, labels), _LISTS, Budget())
+        except Unreadable as error:
+            error.span = None  # the entries have been moved
+            raise
     budget = Budget()
     text = text if len(shape) == 1 else with_rows(text)
     if not _TIGHT_COMMA.search(text) or _LOOSE_COMMA.search(text):

@@ -38,12 +38,13 @@ class Key:
         start: str | None = None,
         indices: Mapping[str, Any] | None = None,
         definitions: Mapping[str, str] | None = None,
+        labels: Sequence[str] = (),
     ) -> None:
         if mistakes is not None and (not isinstance(mistakes, Mapping) or len(mistakes) > MOST_MISTAKES):
             raise BadKey("bad-mapping", "mistakes", MOST_MISTAKES)
         self._judge: NumericJudge | FormulaJudge
         if variables or start or using or without or spellings or indices or definitions:
-            if tolerance not in (None, "exactly") or any_order or decimal:
+            if tolerance not in (None, "exactly") or any_order or decimal or labels:
                 raise BadKey("not-for-formulas")
             # NumPy and flint are loaded only once a formula needs them.
             from quizzer.marking.settings import formula_judge
@@ -52,7 +53,7 @@ class Key:
             self._judge = formula_judge(answer, names, using, without, up_to_sign, mistakes or {}, start)
         else:
             rule = tolerance_from(tolerance)
-            self._judge = NumericJudge(answer, rule, up_to_sign, any_order, decimal, mistakes or {})
+            self._judge = NumericJudge(answer, rule, up_to_sign, any_order, decimal, mistakes or {}, labels)
         self.kind: str = self._judge.kind
         self.value = self._judge.value
 

@@ -1,7 +1,7 @@
 """Judging a number, a vector or a matrix."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from types import ModuleType
@@ -46,6 +46,7 @@ class NumericJudge:
         any_order: bool,
         decimal: bool,
         mistakes: Mapping[str, object],
+        labels: Sequence[str],
     ) -> None:
         self.tolerance, self.mistakes = tolerance, mistakes
         self.up_to_sign, self.any_order, self.decimal = up_to_sign, any_order, decimal
@@ -58,6 +59,9 @@ class NumericJudge:
         self._from_doubles = self._exact and not self._reading
         self._margins: list[Fraction] = []
         self._mistaken: dict[str, Value | None] = {}
+        self.labels = tuple(map(str, labels)) if isinstance(labels, list | tuple) else ()
+        if labels and (len(self.labels),) != self.shape:
+            raise BadKey("bad-labels")
         if decimal and self._exact and "/" in written(self.value, tolerance.show):
             raise BadKey("never-a-decimal")
 
@@ -144,11 +148,13 @@ class NumericJudge:
 
     def _read(self, text: str) -> "Reading":
         reader = _reader()
-        reading: Reading = reader.read_list(text, self.shape) if self.shape else reader.read_number(text)
+        reading: Reading = (
+            reader.read_list(text, self.shape, self.labels) if self.shape else reader.read_number(text)
+        )
         if self.shape:
             reading = reading._replace(value=reshaped(reading.value, self.shape))
             if not isinstance(reading.value, tuple) and (self.any_order or text.lstrip()[:1] == "["):
-                reading = reading._replace(value=(reading.value,))
+                reading = reading._replace(value=(reading.value,), read_as=f"[{reading.read_as}]")
         if isinstance(reading.value, tuple) != bool(self.shape):
             raise Unreadable(f"expected-{self.kind}")
         if self.decimal and not reading.decimal:

@@ -1,5 +1,6 @@
 """Values put into an author's formula, and the tidying that they call for."""
 
+import math
 import re
 from collections.abc import Mapping
 from fractions import Fraction
@@ -148,6 +149,14 @@ def _tidy_product(factors: tuple[Node, ...]) -> Node:
             scale = scale * value if factor is inner else scale / value
             decimal = decimal or "." in inner.text or "e" in inner.text
             leading = leading or (factor is not inner and not kept)
+        elif (
+            factor is not inner
+            and inner.kind == "mul"
+            and (common := _common_factor(scale, inner.args[0])) > 1
+        ):
+            scale /= common
+            rest = _tidy_product((number(str(int(inner.args[0].text) // common)), *inner.args[1:]))
+            kept.append(Node("over", (rest,)))
         elif inner.kind == "neg":
             scale = -scale
             waiting.append(inner.args[0] if factor is inner else Node("over", inner.args))
@@ -162,6 +171,11 @@ def _tidy_product(factors: tuple[Node, ...]) -> Node:
     front = [top] if top.text != "1" or kept[0].kind in ("over", "dot") or (below and leading) else []
     product = joined("mul", [*front, *below, *kept] if leading else [*front, *kept, *below])
     return Node("neg", (product,)) if scale < 0 else product
+
+
+def _common_factor(scale: Fraction, node: Node) -> int:
+    whole = node.kind == "number" and node.text.isdigit() and scale.denominator == 1
+    return math.gcd(scale.numerator, int(node.text)) if whole else 1
 
 
 def _tidy_power(base: Node, exponent: Node) -> Node:

@@ -255,8 +255,12 @@ _FOR_AUTHORS = {
         "没有小数恰好等于这个答案。请设置容差，或允许分数。",
     ),
     "not-for-formulas": (
-        "A formula takes no tolerance, any_order or decimal.",
-        "表达式不能设置 tolerance、any_order 或 decimal。",
+        "A formula takes no tolerance, any_order, decimal or labels.",
+        "表达式不能设置 tolerance、any_order、decimal 或 labels。",
+    ),
+    "bad-labels": (
+        "labels must list one name for each entry of a vector.",
+        "labels 必须为向量的每个元素各列出一个名称。",
     ),
     "bad-mapping": ("{0} must be a dict of at most {1} names.", "{0} 必须是字典，且不超过 {1} 项。"),
     "bad-name": (

@@ -5,16 +5,16 @@ from contextlib import suppress
 from quizzer.marking import BadKey, Key, substitute, to_latex
 from tests.marking.hostile import KEYS
 
-PIECES = [
-    *"0129xxxyvuimejd+-*/^()()[]{}|,;.%'=<> \n_²ᵢ·√Σλσ∂∇½≈",
-    *r"0.75 1e-3 1,5 ln( exp( max( sqrt log_2 norm( dot( diff( sum sum_i prod_k mean( y_i u_ij u_i v_j".split(),
-    *r"\frac \frac{ }{ \left| \right| \hat \sqrt[ \begin{bmatrix} \end{bmatrix} \\ & ^T ^{(i)} _{i=1}^m".split(),
-    *("d/dx", "dx", ">=", "||", "_1", ",i=1..m", "array(", "root(", "sigma'(", "lambda", "(x+1)", "[1,2]"),
-]
+_WORDS = r"""
+0.75 1e-3 1,5 ln( exp( max( sqrt log_2 norm( dot( diff( sum sum_i prod_k mean( y_i u_ij u_i v_j
+\frac \frac{ }{ \left| \right| \hat \sqrt[ \begin{bmatrix} \end{bmatrix} \\ & ^T ^{(i)} _{i=1}^m
+d/dx dx >= || _1 ,i=1..m array( root( sigma'( lambda (x+1) [1,2]
+"""
+PIECES = [*"0129xxxyvuimejd+-*/^()()[]{}|,;.%'=<> \n_²ᵢ·√Σλσ∂∇½≈", *_WORDS.split()]
 
 
 def check(choice, text):
-    """Nothing raises, every note can be worded, a place lies in the text, and a reading reads back the same."""
+    """Nothing raises, notes can be worded, places lie in the text, and a reading reads back the same."""
     key = KEYS[choice % len(KEYS)]
     mark = key.mark(text)
     for result in (mark, key.read(text)):

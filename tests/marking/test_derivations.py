@@ -63,7 +63,8 @@ def test_sums_logs_and_definitions_work_in_the_steps():
         start="dL/dw_j",
     )
     lines = [
-        r"\frac{\partial L}{\partial w_j} = \sum_i \frac{\partial L}{\partial h_i} \frac{\partial h_i}{\partial w_j}",
+        r"\frac{\partial L}{\partial w_j} = "
+        r"\sum_i \frac{\partial L}{\partial h_i} \frac{\partial h_i}{\partial w_j}",
         "= -1/m sum_i (y_i/h_i - (1-y_i)/(1-h_i)) * dh_i/dw_j",
         "= -1/m sum_i (y_i/h_i - (1-y_i)/(1-h_i)) h_i (1-h_i) x_ij",
         "= 1/m sum_i (h_i - y_i) x_ij",

@@ -151,6 +151,7 @@ def test_threads_do_not_disturb_each_others_precision():
         ("(w - c)^2 + a^2", {"c": -3, "a": -2}, "(w + 3)^2 + 4"),
         ("1/m*sum_i(r_i*x_ij)", {"r_i": "h_i - y_i"}, "1/m*sum_i((h_i - y_i)*x_ij)"),
         ("1/s^2", {"s": "sum_i(g_i)"}, "1/(sum_i(g_i))^2"),
+        ("2/(a*s)", {"a": 6}, "1/(3*s)"),
         ("x/a", {"a": "2*m"}, "x/(2*m)"),
         ("eta < 2/a", {"a": 4}, "eta < 1/2"),
         ("d/dz(exp(a*z))", {"a": 3}, "d/dz(exp(3*z))"),

@@ -68,9 +68,12 @@ def test_exactly():
 @pytest.mark.parametrize(
     "text",
     [
-        "7/8 = 0.875", "P = TP/(TP+FP) = 70/80 = .875。", "答案：0.875", "约0.875", "0。875", "87,5 %", "0{,}875",
-        "8.75 x 10^-1", "8.75·10⁻¹", r"\boxed{\frac78}", "1-2**-3", "√(49/64)", "\ufeff0.875\r\n", "1 - 2……-3",
-        "np.float64(0.875)", r"\hat{y} \approx 0.875", "P(y=1|x) = 7/8", "0.875...", "lg(10^7)/8", "𝟎.𝟖𝟕𝟓",
+        "7/8 = 0.875", "P = TP/(TP+FP) = 70/80 = .875。", "答案：0.875", "约0.875", "0。875",
+        "87,5 %", "0{,}875",
+        "8.75 x 10^-1", "8.75·10⁻¹", r"\boxed{\frac78}", "1-2**-3", "√(49/64)",
+        "\ufeff0.875\r\n", "1 - 2……-3",
+        "np.float64(0.875)", r"\hat{y} \approx 0.875", "P(y=1|x) = 7/8",
+        "0.875...", "lg(10^7)/8", "𝟎.𝟖𝟕𝟓",
     ],
 )  # fmt: skip
 def test_ways_to_type_a_number(text):
@@ -137,6 +140,19 @@ def test_lists():
     assert not key.accepts(0.5)
 
 
+def test_entries_may_be_named_only_where_the_names_settle_their_order():
+    key = Key([0.5, -2.25], labels=["w", "b"])
+    assert verdicts(key, "w = 0.5, b = -2.25", "(b=-9/4；w=1/2)。") == {"correct"}
+    assert verdicts(key, "b = 0.5, w = -2.25") == {"incorrect"}
+    assert verdicts(key, "w = 0.5, c = -2.25", "w = 0.5, w = 1, b = -2.25") == {"invalid"}
+    assert verdicts(Key([0.5, -2.25]), "w₂ = -2.25, w₁ = 0.5") == {"correct"}
+
+
+def test_a_unit_that_cannot_change_the_value_is_ignored():
+    assert verdicts(Key(3), "3 bits", "3比特。", "3次") == {"correct"}
+    assert verdicts(Key(3), "3 nats", "3万", "3千个") == {"invalid"}
+
+
 def test_sign_order_and_form():
     assert verdicts(Key([0.6, -0.8], up_to_sign=True), "(-3, 4)/5") == {"correct"}
     assert verdicts(Key([0.6, -0.8], up_to_sign=True), "0.6, 0.8") == {"incorrect"}
@@ -178,5 +194,6 @@ def test_unusable_tolerances(tolerance):
 
 
 def test_numbers_load_no_heavy_library():
-    code = "import sys, quizzer; quizzer.Key([1.5, 2]).mark('3/2, 2'); print({'flint', 'numpy'} & set(sys.modules))"
+    code = "import sys, quizzer; quizzer.Key([1.5, 2]).mark('3/2, 2');"
+    code += "print({'flint', 'numpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

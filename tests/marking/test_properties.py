@@ -11,23 +11,60 @@ from tests.marking.soup import PIECES, check
 VARIABLES = {"x": (-3, 3), "w_1": (-2, 2), "eta": (0.1, 2)}
 
 PLAIN = {
-    "add": "({} + {})", "sub": "({} - {})", "mul": "({}*{})", "div": "({}/{})", "square": "({}**2)", "neg": "(-{})",
-    "exp": "exp({})", "ln": "log({})", "sqrt": "sqrt({})", "abs": "abs({})", "sigma": "sigmoid({})", "max": "max({}, {})",
-}  # fmt: skip
+    "add": "({} + {})",
+    "sub": "({} - {})",
+    "mul": "({}*{})",
+    "div": "({}/{})",
+    "square": "({}**2)",
+    "neg": "(-{})",
+    "exp": "exp({})",
+    "ln": "log({})",
+    "sqrt": "sqrt({})",
+    "abs": "abs({})",
+    "sigma": "sigmoid({})",
+    "max": "max({}, {})",
+}
 UNICODE = PLAIN | {
-    "add": "（{}＋{}）", "sub": "({}−{})", "mul": "({}·{})", "div": "[{}÷{}]", "square": "({}²)", "exp": "(e^({}))",
-    "sqrt": "√({})", "abs": "(｜{}｜)", "sigma": "σ({})", "eta": "η", "w_1": "w₁",
-}  # fmt: skip
+    "add": "（{}＋{}）",
+    "sub": "({}−{})",
+    "mul": "({}·{})",
+    "div": "[{}÷{}]",
+    "square": "({}²)",
+    "exp": "(e^({}))",
+    "sqrt": "√({})",
+    "abs": "(｜{}｜)",
+    "sigma": "σ({})",
+    "eta": "η",
+    "w_1": "w₁",
+}
 LATEX = PLAIN | {
-    "add": r"\left({} + {}\right)", "mul": r"\left({}\,({})\right)", "div": r"\frac{{{}}}{{{}}}", "square": "({}^{{2}})",
-    "exp": r"{{\mathrm{{e}}^{{{}}}}}", "ln": r"\ln({})", "sqrt": r"\sqrt{{{}}}", "abs": r"\left|{}\right|",
-    "sigma": r"\sigma({})", "max": r"\max\{{{}, {}\}}", "eta": r"\eta ", "w_1": "w_{{1}}",
-}  # fmt: skip
+    "add": r"\left({} + {}\right)",
+    "mul": r"\left({}\,({})\right)",
+    "div": r"\frac{{{}}}{{{}}}",
+    "square": "({}^{{2}})",
+    "exp": r"{{\mathrm{{e}}^{{{}}}}}",
+    "ln": r"\ln({})",
+    "sqrt": r"\sqrt{{{}}}",
+    "abs": r"\left|{}\right|",
+    "sigma": r"\sigma({})",
+    "max": r"\max\{{{}, {}\}}",
+    "eta": r"\eta ",
+    "w_1": "w_{{1}}",
+}
 DOUBLES = {
-    "add": lambda a, b: a + b, "sub": lambda a, b: a - b, "mul": lambda a, b: a * b, "div": lambda a, b: a / b,
-    "square": lambda a: a * a, "neg": lambda a: -a, "exp": math.exp, "ln": math.log, "sqrt": math.sqrt, "abs": abs,
-    "sigma": lambda a: (1 + math.tanh(a / 2)) / 2, "max": max,
-}  # fmt: skip
+    "add": lambda a, b: a + b,
+    "sub": lambda a, b: a - b,
+    "mul": lambda a, b: a * b,
+    "div": lambda a, b: a / b,
+    "square": lambda a: a * a,
+    "neg": lambda a: -a,
+    "exp": math.exp,
+    "ln": math.log,
+    "sqrt": math.sqrt,
+    "abs": abs,
+    "sigma": lambda a: (1 + math.tanh(a / 2)) / 2,
+    "max": max,
+}
 
 
 def expression(rng, depth):
