@@ -2,8 +2,10 @@
 
 The answers are generated, all distinct and half of them wrong. Speed is CPU time on one core, on plain text.
 Accuracy is on some of the same answers in three notations, or on a file of labelled cases.
+SymPy's parser runs its input as Python, so give only a file that you trust.
 """
 
+import gc
 import json
 import logging
 import math
@@ -126,6 +128,8 @@ def verdict(marker: Marker, case: Case) -> str:
 
 def seconds(marker: Marker, cases: list[Case]) -> tuple[float, float]:
     """The time an answer, without building its key and with it. Every key is new."""
+    gc.collect()
+    gc.freeze()  # so that no marker is timed collecting the others' objects
     start = time.process_time()
     keys = [marker[0](case) for case in cases]
     built = time.process_time()

@@ -77,23 +77,34 @@ def _at(key: Sheet, answer: Sheet, row: int, budget: Budget, thorough: bool) -> 
     Being thorough, a very large or small step calls for the highest precision, in which 1 - 1e-300 is not 1.
     """
     for bits in balls.PRECISIONS:
-        (expected, key_extreme), (found, extreme) = key.at(row, bits, budget), answer.at(row, bits, budget)
+        (expected, key_steps), (found, steps) = key.at(row, bits, budget), answer.at(row, bits, budget)
         last = bits == balls.HIGHEST
         if not _finite(expected):
             if bits > balls.LOWEST:
                 return False
             continue
-        if not _finite(found):
-            if last:
-                return Difference(row, key, answer, expected, found)
+        if not _finite(found) and not last:
             continue
-        if not all(map(arb.overlaps, expected, found)):
+        if not _finite(found) or not all(map(arb.overlaps, expected, found)):
             return Difference(row, key, answer, expected, found)
-        if thorough and last and extreme and not key_extreme:
+        if thorough and not last and _extreme(steps + key_steps):
+            continue
+        if thorough and last and _out_of_range(steps) and not _out_of_range(key_steps):
             raise Unreadable("too-large", MOST_DIGITS)
-        if (last or not (thorough and (extreme or key_extreme))) and all(map(_pinned, expected, found)):
+        if all(map(_pinned, expected, found)):
             return True
     return False
+
+
+def _extreme(steps: list[Ball]) -> bool:
+    sizes = list(map(abs, map(float, steps)))
+    if min(sizes) > 1e-9:
+        return max(sizes) > 1e9
+    return any(not 1e-9 < size < 1e9 and not step.is_zero() for size, step in zip(sizes, steps, strict=True))
+
+
+def _out_of_range(steps: list[Ball]) -> bool:
+    return any(map(balls.out_of_range, steps))
 
 
 def _finite(values: list[Ball]) -> bool:
@@ -123,7 +134,7 @@ def _suspects(key: Sheet, answer: Sheet, budget: Budget) -> list[int]:
     with np.errstate(all="ignore"):
         relative = (gaps / np.abs(expected)).max(axis=0)
     slight, rows = rows[rounding], rows[~rounding]
-    extra += slight[np.argsort(-relative[slight], kind="stable")][:: len(slight) // 4 + 1].tolist()
+    extra += slight[np.argsort(-relative[slight], kind="stable")][:: len(slight) // 3 + 1].tolist()
     widest = rows[np.argsort(-widths[rows], kind="stable")].tolist()
     scattered = rows[np.argsort(rows * 97 % samples.POINTS)].tolist()
     mixed = [row for pair in zip(widest, scattered, strict=True) for row in pair]

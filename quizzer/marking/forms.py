@@ -26,6 +26,8 @@ class Form(NamedTuple):
     without: tuple[tuple[str, str], ...] = ()
 
     def fault(self, tree: Node, vocabulary: Vocabulary) -> Note | None:
+        if not self.using and not self.without:
+            return None
         if self.without and (
             found := [item for item, name in self.without if name in _contents(tree, vocabulary)]
         ):

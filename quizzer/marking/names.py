@@ -12,6 +12,7 @@ Word = tuple[str, Node, int]  # the kind of token, what it stands for, and where
 
 _LETTERS = re.compile(r"log1p|expm1|[A-Za-z]{1,40}|.")
 _LONE = re.compile(r"[A-Za-z]{1,40}+(?![0-9_])")
+_COMMONEST = ("exp", "ln", "sqrt")
 _WHOLE = re.compile(r"[A-Za-z][A-Za-z0-9]*|.")
 _TAIL = re.compile(r"(?:[0-9]|_\{[^{}]{0,20}\}|_[A-Za-z0-9]*)*")
 _ENCLOSED = re.compile(r"_\{[^{}]{1,24}\}|_\([^()]{1,24}\)")
@@ -50,6 +51,8 @@ class NameReader:
             variable = self.vocabulary.variables.get(match[0])
             if variable and not variable.ranges:
                 return "name", Node("name", (), match[0], (), (), match.span()), match.end()
+            if match[0] in _COMMONEST and match[0] not in self.vocabulary.spelled and self.vocabulary.spelled:
+                return "function", Node("call", (), match[0], (), (), match.span()), match.end()
         if text[start] in "∂∇d" and (word := self._differential(start)):
             return word
         if self.vocabulary.open:

@@ -6,6 +6,7 @@ from quizzer.marking.tree import BINDERS, Node, joined, walk
 
 _ATOMS = ("number", "name", "call", "slope", "list")
 _SIGNS = {">=": r"\ge", "<=": r"\le"}
+_FACTOR_SIGNS = {"over": "/", "dot": "·"}
 _ACCENTS = ("hat", "bar", "tilde")
 _NAMED = ("exp", "ln", "sin", "cos", "tan", "sinh", "cosh", "tanh", "max", "min")
 _SPELT = {"sigma": r"\sigma", "log2": r"\log_2", "log10": r"\log_{10}"} | {
@@ -85,12 +86,14 @@ def _exponent(node: Node) -> str:
 def _product(factors: tuple[Node, ...]) -> str:
     text = ""
     for place, factor in enumerate(factors):
-        sign = {"over": "/", "dot": "·"}.get(factor.kind, "*")
+        sign = _FACTOR_SIGNS.get(factor.kind, "*")
         factor = factor if sign == "*" else factor.args[0]
-        bracketed = factor.kind in ("add", "neg") or (factor.kind == "mul" and (place > 0 or _greedy(factor)))
-        if factor.kind in BINDERS:
+        kind = factor.kind
+        if kind in BINDERS:
             bracketed = any(node.kind == "name" for later in factors[place + 1 :] for node in walk(later))
-        text += sign + (f"({plain(factor)})" if bracketed else plain(factor))
+        else:
+            bracketed = kind == "add" or kind == "neg" or (kind == "mul" and (place > 0 or _greedy(factor)))
+        text += f"{sign}({plain(factor)})" if bracketed else sign + plain(factor)
     return text[1:]
 
 

@@ -30,7 +30,7 @@ def column(source: Input) -> Column:
     spread, side, kind = (np.frombuffer(noise, "<u8") / 2.0**64).reshape(3, POINTS)
     low, high, listed = source.domain
     if listed:
-        return np.take(np.array(listed), (spread * len(listed)).astype(int), mode="wrap")
+        return np.array([listed[int(share * len(listed)) % len(listed)] for share in spread])
     width, anchor = high - low, min(max(low, 0.0), high)
     even = low + width * spread
     inset = max(width * 1e-9, 8 * math.ulp(max(-low, high))) * (1 + spread)

@@ -17,6 +17,8 @@ from quizzer.marking.tape import Input, Tape
 from quizzer.marking.tree import RELATIONS, Node
 from quizzer.marking.vocabulary import Vocabulary
 
+Evaluated = tuple[list[Ball], list[Ball]]  # the value at one sample point, and every step on the way
+
 _NEW_INPUT_WORK = 80
 _KEPT_ROWS = 3
 
@@ -29,7 +31,7 @@ class Sheet:
     signs: tuple[str, ...] = ()  # for a relation: =, > or >= for each place
     letters: Mapping[str, int] = field(default_factory=dict)
     _swept: dict[Callable[[Input], Column], Column] = field(default_factory=dict)
-    _kept: dict[int, tuple[list[Ball], bool]] = field(default_factory=dict)
+    _kept: dict[int, Evaluated] = field(default_factory=dict)
 
     def doubles(self, budget: Budget, points: Callable[[Input], Column] = samples.column) -> Column:
         budget.spend_once((self, points), samples.sweep_work(self.tape, len(self.places), points))
@@ -41,8 +43,7 @@ class Sheet:
         budget.spend(balls.work(self.tape, bits))
         return balls.run(self.tape, [point(source) for source in self.tape.inputs], bits)
 
-    def at(self, row: int, bits: int, budget: Budget) -> tuple[list[Ball], bool]:
-        """The value at one sample point, and whether any step on the way is very large or very small."""
+    def at(self, row: int, bits: int, budget: Budget) -> Evaluated:
         if row >= _KEPT_ROWS or bits != balls.LOWEST:
             budget.spend(balls.work(self.tape, bits))
             return self._evaluated(row, bits)
@@ -51,20 +52,9 @@ class Sheet:
             self._kept[row] = self._evaluated(row, bits)
         return self._kept[row]
 
-    def _evaluated(self, row: int, bits: int) -> tuple[list[Ball], bool]:
+    def _evaluated(self, row: int, bits: int) -> Evaluated:
         steps = balls.run(self.tape, [samples.column(source).item(row) for source in self.tape.inputs], bits)
-        if bits == balls.HIGHEST:
-            extreme = any(map(balls.out_of_range, steps))
-        else:
-            extreme = row > 0 and _extreme(steps)  # the first point is never the thorough one
-        return [steps[place] for place in self.places], extreme
-
-
-def _extreme(steps: list[Ball]) -> bool:
-    sizes = list(map(abs, map(float, steps)))
-    if min(sizes) > 1e-9:
-        return max(sizes) > 1e9
-    return any(not 1e-9 < size < 1e9 and not step.is_zero() for size, step in zip(sizes, steps, strict=True))
+        return [steps[place] for place in self.places], steps
 
 
 class Formula:

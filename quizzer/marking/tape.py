@@ -115,12 +115,12 @@ class Tape:
     def run(self, operations: Mapping[str, Callable[..., Any]], inputs: Sequence[Any]) -> list[Any]:
         """The value of every step, in whichever arithmetic `operations` does."""
         values: list[Any] = []
-        keep = values.append
+        keep, number = values.append, operations["number"]
         for operation, a, b in self.steps:
             if operation == "input":
                 keep(inputs[a])
             elif operation == "number":
-                keep(operations["number"](a, b))
+                keep(number(a, b))
             elif b < 0:
                 keep(operations[operation](values[a]))
             else:

@@ -76,10 +76,13 @@ class Scanner:
         return [*found, Token("end", place, place, False, _BLANK)]
 
     def _sign(self, sign: str, start: int, end: int) -> tuple[str, Node, int]:
+        if sign == ")":
+            del self.openers[-1:]
+            return sign, _BLANK, end
         if sign in "([{⟨":
             owner = self.found[-1].node if self.found else _BLANK
             self.openers.append(sign if sign == "⟨" else owner.text if owner.kind == "call" else owner.kind)
-        elif sign in ")]}⟩":
+        elif sign in "]}⟩":
             del self.openers[-1:]
         elif sign == "," and self.openers[-1:] in (["sum"], ["prod"]):
             if match := _RANGE.match(self.text, start):
