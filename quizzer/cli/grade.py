@@ -74,7 +74,7 @@ def grade(
     db, bank, intake = shell.current_store(), shell.current_bank(), read_paths(files)
     count = len(intake.submissions)
     in_full = not as_json and (solutions or details or count <= IN_FULL_UP_TO)
-    gradeds = grade_intake(db, bank, intake, student, shell.now(), exam)
+    gradeds = grade_intake(db, bank, intake, student, shell.now(), exam, every_core=True)
     if not in_full:
         gradeds = shell.progress_bar(gradeds, count, say("Grading", "批改中"))
     done = _print_json(gradeds, intake) if as_json else _print_text(gradeds, intake, in_full, solutions)

@@ -17,7 +17,7 @@ from quizzer.exams.offline import offline_page, offline_pieces
 from quizzer.exams.paper_text import identity, key_warning, paper_keys, paper_text
 from quizzer.exams.results import keyed_papers, sitting_result
 from quizzer.exams.saving import file_stem, refuse_overwriting, save
-from quizzer.exams.workers import Task, in_parallel
+from quizzer.exams.workers import in_parallel, processes_for
 from quizzer.render.html import to_html
 from quizzer.render.page import to_page
 from quizzer.render.pdf import to_pdf
@@ -25,6 +25,7 @@ from quizzer.render.pdf import to_pdf
 # Each begins its files' names, so that a key shouts and no id can begin a name.
 Kind = Literal["paper", "KEY", "feedback"]
 
+PAPERS_WORTH_A_PROCESS = 25
 MOST_IN_A_STACK = 500  # Bounds memory, and the size of a print job.
 
 _PLURAL = {"paper": "papers", "KEY": "KEYS", "feedback": "feedback"}
@@ -104,7 +105,7 @@ def _page(text: str, header: str) -> bytes:
     return to_page(header, to_html(text), current_language()).encode()
 
 
-def _tasks(connection: Connection, job: Handouts) -> Iterator[Task]:
+def _tasks(connection: Connection, job: Handouts) -> Iterator[Callable[[], bytes]]:
     exam = job.exam
     if (job.kind, job.format) == ("paper", "html"):
         for sitting, paper in issued_papers(connection, job.sittings):
@@ -148,7 +149,8 @@ def write_handouts(
     if not replace:
         refuse_overwriting([*files, *stacks])
     with speaking(job.exam.language):
-        documents = in_parallel(_tasks(connection, job), len(files), job.exam.language)
+        processes = processes_for(len(files), PAPERS_WORTH_A_PROCESS)
+        documents = in_parallel(_tasks(connection, job), processes, job.exam.language)
         for path, document in zip(files, documents, strict=True):
             save(path, document)
             advance(1)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from quizzer.bank import Bank
@@ -28,7 +29,9 @@ from quizzer_db.database import Database
 
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 MAX_FILES = 20_000
-AT_ONCE = 50  # Submissions marked between writes: all that a kill can undo.
+AT_ONCE = 25  # Submissions that are marked, and then recorded, together.
+
+_Marked = tuple[list[tuple[Graded, Where]], list[Problem]]
 
 
 @dataclass
@@ -144,19 +147,42 @@ def _with_papers(db: Database, intake: Intake, student: str, exam: str | None) -
         return match_papers(connection, named, exam, intake.problems)
 
 
+def _mark(bank: Bank, papers: dict[str, Paper], batch: Sequence[Submission], student: str) -> _Marked:
+    problems: list[Problem] = []
+    marked = [(grade_submission(bank, papers, one, student, problems), one.where) for one in batch]
+    return [(graded, where) for graded, where in marked if graded], problems
+
+
+def _marked_batches(
+    db: Database, bank: Bank, submissions: list[Submission], student: str, every_core: bool
+) -> Iterator[_Marked]:
+    batches = (submissions[start : start + AT_ONCE] for start in range(0, len(submissions), AT_ONCE))
+    tasks = (partial(_mark, bank, _papers(db, batch), batch, student) for batch in batches)
+    if not every_core or len(submissions) <= AT_ONCE:
+        return (task() for task in tasks)
+    from quizzer.exams.marking_pool import marked_in_parallel
+
+    return marked_in_parallel(tasks, sum(len(one.entries) for one in submissions))
+
+
 def grade_intake(
-    db: Database, bank: Bank, intake: Intake, student: str, now: datetime, exam: str | None = None
+    db: Database,
+    bank: Bank,
+    intake: Intake,
+    student: str,
+    now: datetime,
+    exam: str | None = None,
+    every_core: bool = False,
 ) -> Iterator[Graded]:
     """Each submission that could be marked, once it is recorded.
 
     `student` is whose it is if it does not say, and `exam` finds the paper of one that names none.
+    `every_core` may fork, so it is only for a process with no other threads.
     """
     submissions, practised = _with_papers(db, intake, student, exam), set()
-    for start in range(0, len(submissions), AT_ONCE):
-        batch = submissions[start : start + AT_ONCE]
-        papers = _papers(db, batch)
-        marked = [(grade_submission(bank, papers, one, student, intake.problems), one.where) for one in batch]
-        for graded in _record(db, [(graded, where) for graded, where in marked if graded], now):
+    for marked, problems in _marked_batches(db, bank, submissions, student, every_core):
+        intake.problems += problems
+        for graded in _record(db, marked, now):
             if not graded.is_exam and graded.is_new:
                 practised.add(graded.student)
             yield graded

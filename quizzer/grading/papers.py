@@ -1,7 +1,7 @@
 """Storing and loading issued variants and papers. A stored one needs no bank, and never changes."""
 
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
@@ -94,13 +94,18 @@ def store_papers(connection: Connection, papers: Sequence[Paper]) -> None:
     )
 
 
+def stored_question(content_hash: str, question_id: str, files: Mapping[str, str]) -> Question:
+    """Parsed once, however many papers hold it."""
+    question = _parsed.get(content_hash) or parse_question(question_id, files)
+    if len(_parsed) > _MAX_PARSED:
+        _parsed.clear()
+    return _parsed.setdefault(content_hash, question)
+
+
 def load_questions(connection: Connection, hashes: set[str]) -> dict[str, Question]:
     questions = {key: question for key in hashes if (question := _parsed.get(key))}
     for row in rows_where(connection, tables.sources.c.hash, hashes - questions.keys()):
-        questions[row.hash] = parse_question(row.question, row.files)
-    if len(_parsed) > _MAX_PARSED:
-        _parsed.clear()
-    _parsed.update(questions)
+        questions[row.hash] = stored_question(row.hash, row.question, row.files)
     return questions
 
 

@@ -55,7 +55,7 @@ def test_each_paper_starts_a_sheet_and_every_page_says_whose_it_is(cli, write_ba
 
 
 def test_a_large_class_is_typeset_in_parallel_and_stacked_in_parts(course, monkeypatch):
-    monkeypatch.setattr(workers, "TASKS_WORTH_A_PROCESS", 1)
+    monkeypatch.setattr(handouts, "PAPERS_WORTH_A_PROCESS", 1)
     monkeypatch.setattr(workers, "MOST_PROCESSES", 2)
     monkeypatch.setattr(handouts, "MOST_IN_A_STACK", 2)
     printed = course.json("exam", "print", "mid")

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 import pytest
 from openpyxl import load_workbook
 
-from quizzer.exams import intake, submit
+from quizzer.exams import intake, marking_pool, submit
 from quizzer.exams.submit import submit_paper
 from tests.exams.course import Course, saved_at, write
 
@@ -57,6 +57,26 @@ def test_a_blank_or_post_release_submission_displaces_nothing(course):
     assert not course.hand_in("s3")["counts"]
     assert course.hand_in("0731")["counts"]
     assert course.scores() == {"0731": 10, "0042": None, "s3": 8}
+
+
+@pytest.mark.parametrize("start", [marking_pool.START, "spawn"])
+def test_marking_in_other_processes_gives_the_same_report(course, monkeypatch, start):
+    own = {
+        "answers": [
+            {"question": "t/double", "given": {"a": 5}, "answer": "25"},
+            {"question": "t/no", "answer": ""},
+        ]
+    }
+    write(
+        "all.json", [course.answers("0731", u=lambda u: u + 1, v=lambda v: v + 3), own, course.answers("s3")]
+    )
+    with monkeypatch.context() as patch:
+        patch.setattr(intake, "AT_ONCE", 1)
+        patch.setattr(marking_pool, "START", start)
+        patch.setattr(marking_pool, "processes_for", lambda *_: 2)
+        report = course.json("grade", "all.json", code=1)
+    assert [one["score"] for one in report["submissions"]] == [8, 0, 10]
+    assert report == course.json("grade", "all.json", code=1)
 
 
 def test_grading_that_dies_midway_is_finished_by_running_it_again(course, monkeypatch):
