@@ -17,11 +17,12 @@ from sqlalchemy import (
     Integer,
     Table,
     Text,
+    bindparam,
     func,
     select,
 )
 
-from quizzer_db.columns import Exact, Moment, batches, metadata, upsert
+from quizzer_db.columns import Exact, Moment, batches, insert_new, metadata
 from quizzer_db.papers import Values, papers, variants
 
 attempts = Table(
@@ -57,12 +58,23 @@ marks = Table(
     Index(None, "student", "id"),
 )
 
+_BATCH_LOCK = 0x7175697B
+_MARKS = (
+    select(attempts.c.digest, marks)
+    .join_from(attempts, marks)
+    .where(attempts.c.digest.in_(bindparam("digests", expanding=True)))
+    .order_by(marks.c.id)
+)
+
 
 def add_attempts(connection: Connection, rows: Sequence[Values]) -> dict[str, int]:
     """The ids of those that are new, by digest."""
     if not rows:
         return {}
-    insert = upsert(connection, attempts).on_conflict_do_nothing().returning(attempts.c.digest, attempts.c.id)
+    if connection.dialect.name == "postgresql" and len(rows) > 1 and rows[0]["origin"] != "exam":
+        # Two batches that share answers in different orders would deadlock. An exam's lock their papers.
+        connection.execute(select(func.pg_advisory_xact_lock(_BATCH_LOCK)))
+    insert = insert_new(connection, attempts, "digest", "id")
     return {row.digest: row.id for row in connection.execute(insert, rows)}
 
 
@@ -73,11 +85,10 @@ def add_marks(connection: Connection, rows: Sequence[Values]) -> None:
 
 def current_marks(connection: Connection, digests: Iterable[str]) -> dict[str, Any]:
     """The newest mark of each of these attempts that exists, by digest."""
-    query = select(attempts.c.digest, marks).join_from(attempts, marks).order_by(marks.c.id)
     return {
         row.digest: row
         for batch in batches(digests)
-        for row in connection.execute(query.where(attempts.c.digest.in_(batch)))
+        for row in connection.execute(_MARKS, {"digests": batch})
     }
 
 

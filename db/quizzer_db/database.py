@@ -2,41 +2,34 @@
 
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import cast
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, func, inspect, make_url, select
-from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, ProgrammingError
+from sqlalchemy import URL, Connection, Engine, func, inspect, select
 
-from quizzer_db import schema
-from quizzer_db.errors import Reason, StoreError
+from quizzer_db import engines, schema
+from quizzer_db.errors import DamagedValue, StoreError
+from quizzer_db.faults import FAULTS, cause_of, reason_for
 
-BUSY_SECONDS = 30
+QUIET_SECONDS = 2  # How long a wait for SQLite's lock goes unmentioned.
 
 _SCHEMA_LOCK = 0x7175697A
-_SQLITE_REASONS: dict[int, Reason] = {
-    sqlite3.SQLITE_BUSY: "locked",
-    sqlite3.SQLITE_LOCKED: "locked",
-    sqlite3.SQLITE_FULL: "full",
-    sqlite3.SQLITE_IOERR: "full",
-    sqlite3.SQLITE_READONLY: "read-only",
-    sqlite3.SQLITE_CANTOPEN: "read-only",
-    sqlite3.SQLITE_PERM: "read-only",
-    sqlite3.SQLITE_CORRUPT: "damaged",
-    sqlite3.SQLITE_NOTADB: "damaged",
-}
-_POSTGRES_REASONS: dict[str, Reason] = {"53100": "full", "25006": "read-only", "42501": "read-only"}
+_TRY_MILLISECONDS = 100
+
+# Told where the database is, when a write has been kept waiting.
+OnWait = Callable[[str], object]
 
 
-def _primary_code(error: BaseException | None) -> int:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+def _driver(connection: Connection) -> sqlite3.Connection:
+    return cast(sqlite3.Connection, connection.connection.dbapi_connection)
 
 
 @dataclass(frozen=True)
 class Database:
     engine: Engine
+    on_wait: OnWait | None = field(default=None, kw_only=True)
 
     @property
     def is_sqlite(self) -> bool:
@@ -44,99 +37,86 @@ class Database:
 
     @property
     def location(self) -> str:
-        """Without any password."""
-        url = self.engine.url
-        return str(url.database) if self.is_sqlite else url.set(query={}).render_as_string()
+        return engines.location_of(self.engine.url)
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
-        with self._transaction("BEGIN") as connection:
-            yield connection
+        """Every statement in the block sees the same moment."""
+        with self._connection() as connection:
+            if self.is_sqlite:
+                _driver(connection).execute("BEGIN")
+            else:
+                connection.execution_options(isolation_level="REPEATABLE READ")
+            with connection.begin():
+                yield connection
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """Commits durably when the block ends, and not at all if it raises."""
-        # SQLite refuses at once to turn a stale read into a write, but waits for a lock asked for up front.
-        with self._transaction("BEGIN IMMEDIATE") as connection:
+        with self._connection() as connection, connection.begin():
+            if self.is_sqlite:
+                # SQLite refuses to turn a stale read into a write, so the lock is asked for up front.
+                self._patiently(connection, "BEGIN IMMEDIATE")
             yield connection
 
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[Connection]:
+    def _connection(self) -> Iterator[Connection]:
         try:
-            with self.engine.begin() as connection:
-                if self.is_sqlite:
-                    connection.exec_driver_sql(begin)
+            with self.engine.connect() as connection:
                 yield connection
-        except (DBAPIError, sqlite3.Error) as error:
-            cause = error.orig if isinstance(error, DBAPIError) else error
-            reason = _SQLITE_REASONS.get(_primary_code(cause)) or _POSTGRES_REASONS.get(
-                getattr(cause, "sqlstate", "")
-            )
-            if reason is None and (self.is_sqlite or isinstance(error, IntegrityError | ProgrammingError)):
+        except FAULTS as error:
+            if (reason := reason_for(error)) is None:
                 raise
-            raise StoreError(reason or "unreachable", self.location, str(cause).partition("\n")[0]) from error
+            raise StoreError(reason, self.location, str(cause_of(error)).partition("\n")[0]) from error
+
+    def _patiently(self, connection: Connection, statement: str) -> None:
+        """In short tries: SQLite's own wait is deaf to Ctrl-C, and a switch to WAL does not use it."""
+        driver, started, on_wait = _driver(connection), time.monotonic(), self.on_wait
+        driver.execute(f"PRAGMA busy_timeout = {_TRY_MILLISECONDS}")
+        try:
+            while True:
+                try:
+                    driver.execute(statement).close()
+                    return
+                except sqlite3.OperationalError as error:
+                    waited = time.monotonic() - started
+                    if reason_for(error) != "locked" or waited > engines.BUSY_SECONDS:
+                        raise
+                if on_wait and waited > QUIET_SECONDS:
+                    on_wait(self.location)
+                    on_wait = None
+                time.sleep(0.005)
+        finally:
+            driver.execute(f"PRAGMA busy_timeout = {engines.BUSY_SECONDS * 1000:.0f}")
 
     def close(self) -> None:
         self.engine.dispose()
 
 
-def _prepare_sqlite(connection: sqlite3.Connection, _record: Any) -> None:
-    connection.isolation_level = None  # Transactions are begun by `Database`, for reads and DDL too.
-    connection.execute("PRAGMA synchronous = FULL")
-    connection.execute("PRAGMA foreign_keys = ON")
-
-
-def _use_wal(database: Database) -> None:
-    # The switch does not wait for other connections as ordinary statements do.
-    deadline = time.monotonic() + BUSY_SECONDS
-    with database._transaction("SELECT 1") as connection:
-        while True:
-            try:
-                connection.exec_driver_sql("PRAGMA journal_mode = WAL")
-                return
-            except DBAPIError as error:
-                if _primary_code(error.orig) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                    raise
-                time.sleep(0.02)
-
-
-def _engine(address: str | URL) -> Engine:
-    try:
-        url = make_url(address)
-    except (ArgumentError, ValueError) as error:
-        raise StoreError("url", "") from error
-    if url.drivername in ("sqlite", "sqlite+pysqlite") and url.database not in (None, "", ":memory:"):
-        engine = create_engine(url, connect_args={"timeout": BUSY_SECONDS}, max_overflow=-1)
-        event.listen(engine, "connect", _prepare_sqlite)
-        return engine
-    if url.get_backend_name() not in ("postgresql", "postgres"):
-        raise StoreError("url", "")
-    try:
-        return create_engine(url.set(drivername="postgresql+psycopg"), pool_pre_ping=True)
-    except ImportError as error:
-        raise StoreError("driver", "") from error
-
-
 def _checked_revision(database: Database, connection: Connection) -> str | None:
-    # One listing answers both questions, so another process making the schema cannot come between them.
     tables = set(inspect(connection).get_table_names())
+    ours = tables.intersection(schema.FIRST_TABLES)
     revision = schema.stored_revision(connection) if schema.version_table.name in tables else None
-    if revision is not None and revision not in schema.revisions():
-        raise StoreError("newer", database.location, revision)
-    if revision is None and (clash := tables.intersection(schema.all_tables().tables)):
-        raise StoreError("foreign", database.location, min(clash))
+    if revision is None:
+        if clash := tables.intersection(schema.all_tables().tables):
+            raise StoreError("foreign", database.location, min(clash))
+    elif revision not in schema.revisions() or not ours:
+        # Every program that uses Alembic has a table of this name.
+        if ours and revision.isdecimal():
+            raise StoreError("newer", database.location, revision)
+        raise StoreError("foreign", database.location, schema.version_table.name)
     return revision
 
 
-def _bring_up_to_date(database: Database) -> None:
-    with database.read() as connection:
-        revision = _checked_revision(database, connection)
-    if database.is_sqlite:
-        _use_wal(database)
-    if revision == schema.revisions()[-1]:
-        return
-    with database.write() as connection:
-        if not database.is_sqlite:
+def _change_schema(database: Database) -> None:
+    with database._connection() as connection, connection.begin():
+        connection.detach()  # It closes afterwards, so no other transaction gets these settings.
+        if database.is_sqlite:
+            # Alembic alters a table by copying and dropping it, which foreign keys forbid. The pragma
+            # does nothing inside a transaction, and the keys are checked before the commit instead.
+            _driver(connection).execute("PRAGMA foreign_keys = OFF")
+            database._patiently(connection, "BEGIN IMMEDIATE")
+        else:
             connection.execute(select(func.pg_advisory_xact_lock(_SCHEMA_LOCK)))
         # Another process may have done the work while this one waited for the lock.
         revision = _checked_revision(database, connection)
@@ -144,11 +124,23 @@ def _bring_up_to_date(database: Database) -> None:
             schema.create(connection)
         elif revision != schema.revisions()[-1]:
             schema.migrate(connection)
+            if database.is_sqlite and (row := connection.exec_driver_sql("PRAGMA foreign_key_check").first()):
+                raise DamagedValue(f"{row[0]} → {row[2]}")
 
 
-def open_database(address: str | URL) -> Database:
+def _bring_up_to_date(database: Database) -> None:
+    with database.read() as connection:
+        revision = _checked_revision(database, connection)
+    if database.is_sqlite:
+        with database._connection() as connection:
+            database._patiently(connection, "PRAGMA journal_mode = WAL")
+    if revision != schema.revisions()[-1]:
+        _change_schema(database)
+
+
+def open_database(address: str | URL, on_wait: OnWait | None = None) -> Database:
     """Creates or upgrades the schema. A database from a newer release is refused before any write."""
-    database = Database(_engine(address))
+    database = Database(engines.engine_for(address), on_wait=on_wait)
     try:
         _bring_up_to_date(database)
     except StoreError:

@@ -17,7 +17,7 @@ from sqlalchemy import (
 )
 
 from quizzer_db.attempts import attempts, marks
-from quizzer_db.columns import Moment, batches, metadata, upsert
+from quizzer_db.columns import Moment, batches, insert_new, metadata
 from quizzer_db.papers import Values, paper_items, papers, sources, variants
 from quizzer_db.roster import students
 
@@ -91,12 +91,12 @@ def add_rows(connection: Connection, table: Table, rows: Sequence[Values]) -> No
 
 
 def add_sources(connection: Connection, rows: Sequence[Values]) -> None:
-    connection.execute(upsert(connection, sources).on_conflict_do_nothing(), rows)
+    connection.execute(insert_new(connection, sources), rows)
 
 
 def add_exam(connection: Connection, values: Values) -> None:
     """Unless another process just has."""
-    connection.execute(upsert(connection, exams).on_conflict_do_nothing(), values)
+    connection.execute(insert_new(connection, exams), values)
 
 
 def update_exam(connection: Connection, name: str, values: Values) -> None:

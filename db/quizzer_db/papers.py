@@ -1,11 +1,12 @@
 """What was issued: question sources, variants and papers. Rows here never change."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any
 
-from sqlalchemy import JSON, Column, Connection, ForeignKey, Integer, Table, Text, select
+from sqlalchemy import JSON, Column, Connection, ForeignKey, Integer, Table, Text, bindparam, select
 
-from quizzer_db.columns import Exact, Moment, batches, metadata, upsert
+from quizzer_db.columns import Exact, Moment, batches, insert_new, metadata
 
 Values = Mapping[str, Any]
 
@@ -48,7 +49,7 @@ paper_items = Table(
 
 def add_variants(connection: Connection, source_rows: Sequence[Values], rows: Sequence[Values]) -> None:
     if rows:
-        connection.execute(upsert(connection, sources).on_conflict_do_nothing(), source_rows)
+        connection.execute(insert_new(connection, sources), source_rows)
         connection.execute(variants.insert(), rows)
 
 
@@ -58,10 +59,14 @@ def add_papers(connection: Connection, rows: Sequence[Values], item_rows: Sequen
         connection.execute(paper_items.insert(), item_rows)
 
 
+@cache
+def _among(column: Column[Any]) -> Any:
+    return select(column.table).where(column.in_(bindparam("among", expanding=True)))
+
+
 def rows_where(connection: Connection, column: Column[Any], values: Iterable[Any]) -> list[Any]:
     """The rows of the column's table that have one of these values in it."""
-    query = select(column.table)
-    return [row for batch in batches(values) for row in connection.execute(query.where(column.in_(batch)))]
+    return [row for batch in batches(values) for row in connection.execute(_among(column), {"among": batch})]
 
 
 def paper_ids(connection: Connection, student: str) -> list[str]:

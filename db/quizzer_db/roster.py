@@ -25,6 +25,7 @@ def student_rows(connection: Connection) -> list[Any]:
 
 def put_students(connection: Connection, rows: Sequence[Values]) -> None:
     if rows:
+        rows = sorted(rows, key=lambda row: row["id"])  # So that two imports never wait for each other.
         insert = upsert(connection, students)
         details = {name: insert.excluded[name] for name in DETAILS}
         connection.execute(insert.on_conflict_do_update(index_elements=[students.c.id], set_=details), rows)

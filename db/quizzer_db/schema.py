@@ -10,6 +10,9 @@ from quizzer_db.columns import metadata
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 
+# Every release has these, so they tell our database from another program's.
+FIRST_TABLES = ("attempts", "marks", "variants")
+
 # Alembic's own table, so that a current schema is recognised and made without importing Alembic.
 version_table = Table(
     "alembic_version",
@@ -25,7 +28,7 @@ def revisions() -> list[str]:
 
 
 def all_tables() -> MetaData:
-    for module in iter_modules([str(MIGRATIONS.parent)]):
+    for module in iter_modules([str(Path(__file__).parent)]):
         import_module(f"quizzer_db.{module.name}")
     return metadata
 

@@ -86,14 +86,13 @@ def marks_after(connection: Connection, student: str, after: int) -> Iterable[Ro
     return connection.execute(query)
 
 
-def mock_row(connection: Connection, student: str, paper: str | None) -> Row[Any] | None:
-    """That mock of the student's, or their latest. It is locked, so no answer slips in as it is marked."""
+def mock_row(connection: Connection, student: str, paper: str | None, lock: bool = False) -> Row[Any] | None:
+    """That mock of the student's, or their latest. Locked, it is not handed in until the write ends."""
     query = select(mocks).join(papers).where(papers.c.student == student)
     if paper is not None:
         query = query.where(mocks.c.paper == paper)
-    return connection.execute(
-        query.order_by(papers.c.created_at.desc()).limit(1).with_for_update(of=mocks)
-    ).first()
+    query = query.order_by(papers.c.created_at.desc()).limit(1)
+    return connection.execute(query.with_for_update(of=mocks) if lock else query).first()
 
 
 def mock_answer_rows(connection: Connection, paper: str) -> Iterable[Row[Any]]:

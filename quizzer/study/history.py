@@ -17,6 +17,7 @@ from quizzer.study.learner import Learner
 from quizzer.study.weights import WEIGHTS
 from quizzer_db import study as tables
 from quizzer_db.database import Database
+from quizzer_db.errors import DamagedValue
 
 # Raise the number whenever the fold changes, so that stored summaries are rebuilt.
 BASIS = [1, *WEIGHTS]
@@ -84,7 +85,10 @@ def load_history(db: Database, bank: Bank, student: str) -> History:
 
 
 def _summary(connection: Connection, bank: Bank, student: str) -> History | None:
-    stored = tables.row_of(connection, tables.summaries, student)
+    try:
+        stored = tables.row_of(connection, tables.summaries, student)
+    except DamagedValue:
+        return None  # It is only a cache.
     if stored is None or (state := dict(stored.state)).pop("basis") != BASIS:
         return None
     if tables.count_marks(connection, student, state["last_attempt"]) != state["marks"]:

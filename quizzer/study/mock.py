@@ -142,7 +142,7 @@ def save_answer(
     Of two saves that cross on a network, the one with the later `typed_at` stands.
     """
     with db.write() as connection:
-        row = tables.mock_row(connection, paper.student, paper.id)
+        row = tables.mock_row(connection, paper.student, paper.id, lock=True)
         if row is None or row.finished_at or now >= row.deadline:
             return False
         values = {"paper": paper.id, "item": item.number, "part": part, "typed": typed}
