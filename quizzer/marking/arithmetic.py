@@ -19,9 +19,9 @@ from quizzer.marking.values import shape_of
 from quizzer.marking.vocabulary import COURSE_FUNCTIONS, NO_NAMES, squashed
 
 _NUMERAL = r"(?:[0-9]{1,40}(?:\.[0-9]{1,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,2})?"
-_SIMPLE = re.compile(rf" *(?:[A-Za-z]\w{{0,20}} *=|[=≈])? *(-?)({_NUMERAL}) *(?:(%)|/ *({_NUMERAL}))? *")
+_SIMPLE = re.compile(rf" *+(?:[A-Za-z]\w{{0,20}} *+=|[=≈])? *+(-?)({_NUMERAL}) *+(?:(%)|/ *+({_NUMERAL}))? *")
 _DECIMAL = re.compile(rf"-?{_NUMERAL}\.?(?:%|\*10\^\(?-?[0-9]+\)?)?|[0-9.]+")
-_PAIR = re.compile(r" *(?:\w+ *=)? *[(\[][-0-9]+,[0-9]+[)\]][ .]*")
+_PAIR = re.compile(r" *+(?:\w++ *+=)? *+[(\[][-0-9]+,[0-9]+[)\]][ .]*")
 _NAMED_ENTRY = re.compile(r"= ?[-0-9./%]{1,40}[,; \n]{1,3}[^\W\d][\w{}]{0,20}'? ?=")
 _BEYOND_A_CALCULATOR = re.compile("sig|σ|logistic|expit|relu|dot|norm", re.IGNORECASE)
 _LABEL = re.compile(r"\b([^\W\d]\w{0,20}(?:\{\w\})?)'? ?[=≈]")

@@ -26,7 +26,7 @@ from quizzer.marking.tidying import tidy
 from quizzer.marking.tree import Node, has_derivative, size, walk
 from quizzer.marking.vocabulary import Vocabulary
 
-_NUMBERING = re.compile(r"\A *(?:\([0-9]{1,2}\)|[0-9]{1,2}[.):]) +(?==)")
+_NUMBERING = re.compile(r" *(?:\(([0-9]{1,2})\)|([0-9]{1,2})[.):]) ")
 
 
 class Line(NamedTuple):
@@ -66,12 +66,18 @@ class DerivationJudge(FormulaJudge):
         return [Note("give-lines", (plain(self.start.tree), *notes[0].args)), *notes[1:]]
 
     def _lines(self, text: str, budget: Budget) -> list[Line]:
-        found = [match for match in re.finditer(r"[^\n]+", text) if match[0].strip(" ;" + GAP)]
+        found = [
+            match
+            for match in re.finditer(r"[^\n]+" if self.style.lists else r"[^\n;]+", text)
+            if match[0].strip(" ;" + GAP)
+        ]
         if not found or len(found) > MOST_LINES:
             raise Unreadable("too-many-lines", MOST_LINES) if found else Unreadable("empty")
         lines = []
         for number, match in enumerate(found, 1):
-            line = _NUMBERING.sub(lambda label: " " * len(label[0]), match[0])
+            line = match[0]
+            if len(found) > 1 and (label := _NUMBERING.match(line)) and str(number) in label.groups():
+                line = " " * label.end() + line[label.end() :]
             with _InLine(number, match.span()):
                 lines.append(Line(number, match.span(), line, self._read_line(line, budget)))
         return lines

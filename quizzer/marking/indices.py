@@ -47,10 +47,14 @@ def _bind(node: Node, vocabulary: Vocabulary, outer: frozenset[str], sums: int =
     if not node.args:
         return node, {}
     binds = node.kind in BINDERS
+    if binds and node.kind == node.args[0].kind and not node.indices and not node.args[0].indices:
+        letters = _bind(node.args[0].args[0], vocabulary, outer, sums + 2)[1] if sums < 2 else {}
+        unclaimed = tuple(letter for letter in letters if letter not in outer and letter[0] != BARE)
+        node = node.args[0]._replace(indices=unclaimed) if len(unclaimed) == 2 else node  # ΣΣ takes both
     if (sums := sums + binds) > MOST_NESTED_SUMS:
         raise Unreadable("too-many-sums", MOST_NESTED_SUMS, span=node.span)
     parts = [_bind(arg, vocabulary, outer | set(node.indices) if binds else outer, sums) for arg in node.args]
-    letters: Letters = {}
+    letters = {}
     for _, found in parts:
         for letter, indices in found.items():
             if letters.setdefault(letter, indices) != indices:

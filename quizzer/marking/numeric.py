@@ -12,7 +12,16 @@ from quizzer.marking.limits import check_length
 from quizzer.marking.marks import BadKey, Mark, Note, Unreadable, Value, authored
 from quizzer.marking.symbols import respelt
 from quizzer.marking.tolerance import Tolerance
-from quizzer.marking.values import entries, negated, reshaped, shape_of, typeset, value_from, written
+from quizzer.marking.values import (
+    entries,
+    negated,
+    rational,
+    reshaped,
+    shape_of,
+    typeset,
+    value_from,
+    written,
+)
 
 if TYPE_CHECKING:
     from quizzer.marking.arithmetic import Reading
@@ -52,7 +61,7 @@ class NumericJudge:
         self.up_to_sign, self.any_order, self.decimal = up_to_sign, any_order, decimal
         self._exact = tolerance.rule == "exactly"
         self._reading = _authors_reading(answer) if isinstance(answer, str) else None
-        self.value = self._reading.value if self._reading else self._converted(answer)
+        self.value = rational(self._reading.value) if self._reading else self._converted(answer)
         self.shape = shape_of(self.value)
         self.kind = ("number", "vector", "matrix")[len(self.shape)]
         # A double says nothing past its twelfth figure, so neither can `exactly`.
@@ -67,7 +76,7 @@ class NumericJudge:
 
     def _converted(self, data: object) -> Value:
         if isinstance(data, str):
-            return _authors_reading(data).value
+            return rational(_authors_reading(data).value)
         return value_from(data, simplest if self._exact else clean)
 
     def _margin(self, key: Fraction) -> Fraction:
@@ -151,6 +160,8 @@ class NumericJudge:
         reading: Reading = (
             reader.read_list(text, self.shape, self.labels) if self.shape else reader.read_number(text)
         )
+        if self._exact:
+            reading = reading._replace(value=rational(reading.value))
         if self.shape:
             reading = reading._replace(value=reshaped(reading.value, self.shape))
             if not isinstance(reading.value, tuple) and (self.any_order or text.lstrip()[:1] == "["):

@@ -190,6 +190,7 @@ class Parser(Operands):
         """A sum takes the whole following product, less any last factors that it cannot affect."""
         like_call = self.next.kind == "(" and not self.next.spaced and self.text[self.next.start - 1] != "}"
         like_call = like_call and self.text[self.tokens[self.place - 1].start].isascii()
+        like_call = like_call and not head.bounds
         first, self.range = self.place - 1, None
         if self.next.kind in ("*", "·"):
             raise self.unexpected()

@@ -21,6 +21,12 @@ _NOT_A_LABEL = re.compile(r"[<>;≠或不]|\b(?:or|and|if|not)\b|^[^(\[{]*,|[-+/
 _DECORATION = r"['*]|[_^][{(]{1,2}[\w+*, ]{1,9}[})]{1,2}|\^[\w*]|\((?:[\w, ]{1,20}|t\+1)\)"
 _A_NAME = re.compile(rf"[^\W\d]\w{{0,30}}?(?:{_DECORATION}){{0,4}}")
 _ARROW = re.compile(r" *[^\W\d]\w{0,30}'? +<- ")
+_ARGUMENTS = re.compile(r"(?<=\w)\([^()]{1,30}\)")
+_FOR_ALL = re.compile(
+    r"(?:,|∀|\\forall|for all) ?(?:∀|\\forall|for all)? ?[ijk](?: ?= ?1[ ,.2]{2,12}[mnN])?\Z"
+)
+_SUBJECT_TO = re.compile(rf"\A[{_BLANKS}]*+(?:s\.t\.|subject to)")
+_OPTIMUM = re.compile(r"(?<=\w)\^(?:\*|\{\*\})")
 _FOREIGN = ("unknown-name", "not-a-number", "words", "unknown-command", "bad-derivative")
 _TOKEN_WORK = 8
 
@@ -61,6 +67,9 @@ def with_rows(text: str) -> str:
 def read_chain(text: str, style: Style, budget: Budget) -> list[Node]:
     """The steps of `p = 30/40 = 0.75`. The last is the answer, and labels are left out."""
     text = unwrapped(text)
+    if style.relations:
+        for decoration in (_FOR_ALL, _SUBJECT_TO, _OPTIMUM):
+            text = decoration.sub(lambda match: " " * len(match[0]), text)
     if not style.relations and "<-" in text and (arrow := _ARROW.match(text)):
         return [read_one(text, style, budget, arrow.end())]
     if style.relations or ("=" not in text and "≈" not in text):
@@ -83,13 +92,16 @@ def _joints(text: str) -> list[re.Match[str]]:
 
 def _step(text: str, style: Style, budget: Budget, start: int, end: int) -> list[Node]:
     piece = text[start:end]
-    budget.spend(_TOKEN_WORK * 4)
+    budget.spend(_TOKEN_WORK * 8)
     bare = piece.strip(_BLANKS)
-    if not start and (not bare or _A_NAME.fullmatch(bare)):
+    named = not start and (not bare or _A_NAME.fullmatch(bare))
+    if named and "(" not in bare:
         return []
     try:
-        return [read_one(text, style, budget, start, end)]
+        step = read_one(text, style, budget, start, end)
+        return [] if named and step.kind != "call" else [step]  # h(x) is a name, but ln(2) is a value
     except Unreadable as error:
-        if _NOT_A_LABEL.search(piece) or budget.left < 0 or (start and error.note.code not in _FOREIGN):
+        hedged = _NOT_A_LABEL.search(_ARGUMENTS.sub("()", piece))
+        if hedged or budget.left < 0 or (start and error.note.code not in _FOREIGN):
             raise
     return []

@@ -13,6 +13,7 @@ from quizzer.marking import balls, samples
 from quizzer.marking.balls import Ball
 from quizzer.marking.comparing import Difference, fixed_ratio
 from quizzer.marking.limits import Budget
+from quizzer.marking.marks import Unreadable
 from quizzer.marking.samples import Column
 from quizzer.marking.sheets import Formula, Sheet
 from quizzer.marking.tape import Input
@@ -104,6 +105,8 @@ def _apart(key: Condition, answer: Condition, budget: Budget, roots: int) -> int
     back = None if there is None else _shared_roots(answer, key, budget, roots)
     if there is None or back is None:
         return -1
+    if there and not back:  # a square never changes sign, so any further roots of it cannot be found
+        raise Unreadable("cannot-compare")
     return None if there or not key.equation or (key.doubles(budget) == 0).any() else -1
 
 

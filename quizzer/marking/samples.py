@@ -54,8 +54,8 @@ def moved_to(source: Input, row: int) -> float:
 
 
 def zeroed(source: Input) -> Column:
-    """The points, with a variable whose domain ends at zero often set to it."""
-    if source.domain.values or 0 not in source.domain[:2]:
+    """The points, with a variable often set to zero if its domain allows."""
+    if source.domain.values or not source.domain.low <= 0 <= source.domain.high:
         return column(source)
     chosen = np.frombuffer(hashlib.shake_256(source.label.encode()).digest(POINTS), np.uint8) < 80
     return np.where(chosen, 0.0, column(source))

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import product
 
 from quizzer.marking import balls, grids, samples
 from quizzer.marking.balls import Ball
-from quizzer.marking.indices import WORLDS, Letters, bind, counts_in, free_values
+from quizzer.marking.indices import WORLDS, Letters, bind, counts_in, free_values, values_of
 from quizzer.marking.limits import Budget, check_length
 from quizzer.marking.lowering import Lowering
 from quizzer.marking.marks import Unreadable
@@ -73,6 +74,8 @@ class Formula:
         self._bound, self.free = bind(tree, vocabulary, frozenset(usual))
         self.letters: Letters = usual | self.free
         self._same_as = self._renamed(like.free) if like and self.free else {}
+        # Beside a vector equation, one written with an index means all of its entries.
+        self._every = list(self.free)[:1] if like and not like.free else []
         self.worlds = range(len(WORLDS) if vocabulary.ranges else 1)
         self._sheets: dict[int, tuple[Sheet, int]] = {}
 
@@ -114,7 +117,9 @@ class Formula:
             return Sheet(tape, grids.flat(value), grids.shape(value), (), letters)
         places: list[int] = []
         signs: list[str] = []
-        for relation in tree.args if tree.kind == "all" else (tree,):
+        cases = [{letter: value} for letter in self._every for value in values_of(self.free[letter], counts)]
+        for case, relation in product(cases or [{}], tree.args if tree.kind == "all" else (tree,)):
+            lowering.letters.update(case)
             sides = [lowering.lower(side) for side in relation.args]
             for sign, left, right in zip(relation.indices, sides, sides[1:], strict=False):
                 excess = grids.flat(

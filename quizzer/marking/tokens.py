@@ -24,7 +24,8 @@ _BLANK = Node("")
 _TOKEN = re.compile(
     rf"""{GAP}*+(?P<space>[ \n][ \n{GAP}]*+)?(?:
     (?P<operator>[-+/^]|\*(?!\*))|
-    (?P<turned>(?<=\^)(?:T(?![PN_])|\{{{GAP}?T\}}))
+    (?P<turned>(?<=\^)(?:{GAP}?T(?![PN_])|\{{[ {GAP}]{{0,3}}T\}}))
+    |(?P<flipped>(?<=[\w)\]])\.T\b)
     |(?P<sign>\*\*|[<>=]=|=<|=>|[()\[\]{{}}|,;%'·@<>=√⅟⟨⟩{OPEN_BAR}{CLOSE_BAR}]|\.(?![0-9]))
     |(?P<number>(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?P<power>[eE][-+]?[0-9]+)?)
     |(?P<word>[A-Za-zΑ-Ωα-ω∂∇])
@@ -65,6 +66,8 @@ class Scanner:
                 kind, node, end = ("*", _BLANK, end) if times else self.names.read(start)
             elif group == "turned":
                 kind, node, end = self._turned(start, end)
+            elif group == "flipped":
+                kind, node = "'", _BLANK
             elif group == "order":
                 kind, node, start, end = "norm-order", Node("number", (), match[group]), place, match.end()
             else:

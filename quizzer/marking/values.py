@@ -52,6 +52,16 @@ def reshaped(value: Value, shape: tuple[int, ...]) -> Value:
     return (numbers,) if shape[0] == 1 else tuple((number,) for number in numbers)
 
 
+def rational(value: Value) -> Value:
+    """What was worked out to 40 figures, as the simple fraction that it is, if any: 2/sqrt(9) is 2/3."""
+    if isinstance(value, tuple):
+        return tuple(map(rational, value))
+    if not 10**30 < value.denominator < 10**60:
+        return value
+    simple = value.limit_denominator(10**9)
+    return simple if abs(simple - value) * 10**37 < abs(value) else value
+
+
 def negated(value: Value) -> Value:
     return tuple(map(negated, value)) if isinstance(value, tuple) else -value
 

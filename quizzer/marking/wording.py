@@ -101,6 +101,10 @@ _READING = {
         "Give only the numbers, in the order asked, without their names.",
         "请按题目要求的顺序只写数值，不要写各项的名称。",
     ),
+    "cannot-compare": (
+        "This arrangement cannot be checked. Write it without squaring a whole side or taking its size.",
+        "无法检验这种写法。请不要对等式的一整边取平方或绝对值。",
+    ),
     "ragged": ("Every row needs the same number of entries.", "每一行的元素个数必须相同。"),
     "division-by-zero": ("This divides by zero.", "式中出现了除以零。"),
     "not-finite": (

@@ -20,6 +20,7 @@ def test_a_sound_chain_is_correct():
     assert SLOPE.kind == "derivation"
     assert mark(SLOPE, *CHAIN).verdict == "correct"
     assert SLOPE.mark("\r\n\r\n".join(CHAIN)).verdict == "correct"
+    assert mark(SLOPE, "1. e^-z/(1+e^-z)^2", "2. σ(z)σ(-z)").verdict == "correct"
     assert SLOPE.mark(SLOPE.shown).verdict == "correct"
 
 

@@ -59,6 +59,7 @@ def test_exactly():
     assert Key(2 / 7, tolerance="exactly").mark("4/14").verdict == "correct"
     assert Key(2 / 7, tolerance="exactly").mark("0.285714285714").verdict == "incorrect"
     assert Key(1234, tolerance="exactly").mark("1235").verdict == "incorrect"
+    assert Key(2 / 7, tolerance="exactly").mark("2/sqrt(49)").verdict == "correct"
     root = Key("sqrt(2)", tolerance="exactly")
     assert verdicts(root, root.shown, "2/√2") == {"correct"}
     assert verdicts(Key(2**0.5, tolerance="exactly"), "2^0.5") == {"correct"}
@@ -102,7 +103,7 @@ def test_an_invalid_number_is_pointed_at(text, code, place):
 
 
 @pytest.mark.parametrize(
-    "text", ["0.5 = 0.875", "x = 0.5 or x = 0.875", "w -= 0.875", "(0,875)", "1\n-0.125"]
+    "text", ["0.5 = 0.875", "ln(2) = 0.875", "x = 0.5 or x = 0.875", "w -= 0.875", "(0,875)", "1\n-0.125"]
 )
 def test_hedged_answers_are_invalid(text):
     assert Key(0.875).mark(text).verdict == "invalid"
