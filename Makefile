@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint wheel-check bench
+.PHONY: run test lint bank-check wheel-check bench
 
 run: .venv/run-ready
 	@$(BIN)/quizzer practice
@@ -14,6 +14,10 @@ lint: .venv/dev-ready
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bank-check: .venv/dev-ready
+	$(BIN)/quizzer bank check questions
+	$(BIN)/quizzer bank check examples/bank
 
 wheel-check: .venv/dev-ready
 	$(BIN)/python .ci/wheel_check.py
