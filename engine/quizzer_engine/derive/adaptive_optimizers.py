@@ -51,7 +51,10 @@ def rmsprop(work: Work) -> None:
     alpha = Symbol("alpha")
     squares = [Symbol(f"g_{step}") ** 2 for step in range(4)]
     average = work.start(
-        r"\sigma_0^2", squares[0], "The average starts at the first square.", "滑动平均从第一个平方开始。"
+        r"\sigma_0^2",
+        squares[0],
+        "The average starts at the first square.",
+        "滑动平均的初值取第一个梯度的平方。",
     )
     for step in range(1, len(squares)):
         work.start(

@@ -47,11 +47,11 @@ CATALOGUE: dict[str, Entry] = {
         "gradient-descent",
         ("linear-gradient", "The gradients of linear regression", "线性回归的梯度", {"c": 1}),
         ("sgd-gradient", "The gradient of one sample's loss", "单个样本损失的梯度", {"c": 1}),
-        ("stability-bound", "The largest stable learning rate", "学习率的稳定上界", {}),
+        ("stability-bound", "The bound on a stable learning rate", "学习率的稳定上界", {}),
     ),
     **_topic(
         "adaptive-optimizers",
-        ("adagrad", "Adagrad's cancellation", "Adagrad 公式的约分", {}),
+        ("adagrad", "Adagrad's cancellation", "Adagrad 公式的化简", {}),
         ("rmsprop", "RMSprop's average, unrolled", "展开 RMSprop 的滑动平均", {}),
     ),
     **_topic("feature-scaling", ("standardization", "Mean 0 and variance 1", "均值为 0、方差为 1", {})),

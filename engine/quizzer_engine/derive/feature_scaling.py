@@ -56,7 +56,9 @@ def standardization(work: Work) -> None:
         "The shift cancels, and the divisor comes out squared.",
         "平移量相消，除数以平方的形式提出。",
     )
-    work.then(using(work.last, total_square), "The squares add up to $m s^2$.", "各平方项之和为 $m s^2$。")
+    work.then(
+        using(work.last, total_square), "The squared deviations add up to $m s^2$.", "离差平方和为 $m s^2$。"
+    )
     variance = work.keep("variance")
 
     z_score = equation(c, mu), equation(d, s)

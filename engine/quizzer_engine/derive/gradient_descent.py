@@ -49,7 +49,7 @@ def mean_gradients(work: Work, loss: Expr, slope: Expr, score: Expr = z_i) -> No
             "$w_j$ appears only in $w_j x_{ij}$",
             "其中只有 $w_j x_{ij}$ 含 $w_j$",
         ),
-        (b, "b", "b", "its slope by $b$ is 1", "它对 $b$ 的导数为 1"),
+        (b, "b", "b", "its derivative with respect to $b$ is 1", "它对 $b$ 的导数为 1"),
     ):
         label = rf"\frac{{\partial L}}{{\partial {shown}}}"
         work.start(
@@ -82,7 +82,7 @@ def sgd_gradient(work: Work, c: Expr) -> None:
         work.start(
             "",
             Derivative(loss, variable),
-            f"One sample's loss, by ${variable}$.",
+            f"Differentiate one sample's loss with respect to ${variable}$.",
             f"单个样本的损失对 ${variable}$ 求导。",
         )
         work.keep(f"{variable}-start")

@@ -37,7 +37,7 @@ def logit(work: Work) -> None:
     work.then(shown_using(odds, model), "Put in $h$.", "代入 $h$。")
     simplest = work.then(
         cancel(released(work.last)),
-        "Multiply above and below by the denominator of $h$, and simplify.",
+        "Multiply top and bottom by the denominator of $h$, and simplify.",
         "分子分母同乘 $h$ 的分母并化简。",
     )
     work.keep("odds")
@@ -57,8 +57,9 @@ def likelihood(work: Work, a: Expr, c: Expr) -> None:
     work.start(
         "J",
         -log(product) / m,
-        "The likelihood is a product over independent samples, in which the label switches one factor off.",
-        "样本相互独立，似然是各样本的连乘积；标签使两个因子中的一个变为 1。",
+        "$J$ is minus the log-likelihood, divided by $m$. The likelihood is a product over "
+        "independent samples, in which the label switches one factor off.",
+        "$J$ 是负对数似然除以 $m$。样本相互独立，似然是各样本的连乘积；标签使两个因子中的一个变为 1。",
     )
     work.keep("start")
     work.then(
@@ -81,7 +82,7 @@ def prediction_gradient(work: Work, a: Expr) -> None:
         work.start(
             rf"\frac{{\partial h}}{{\partial {variable}}}",
             Derivative(prediction, variable),
-            f"Differentiate the prediction by ${variable}$. Any other weights are constants.",
+            f"Differentiate the prediction with respect to ${variable}$. Any other weights are constants.",
             f"预测值对 ${variable}$ 求导，其余权重（如果有）视为常数。",
         )
         work.keep(f"{variable}-start")
@@ -95,7 +96,10 @@ def _gradients(work: Work, loss: Expr, gain: Expr) -> None:
     prediction = sigma(gain * z)
     of_score = loss.xreplace({h: prediction})
     work.start(
-        "", Derivative(of_score, z), "One sample's loss, by its score $z$.", "单个样本的损失对得分 $z$ 求导。"
+        "",
+        Derivative(of_score, z),
+        "Differentiate one sample's loss with respect to its score $z$.",
+        "单个样本的损失对得分 $z$ 求导。",
     )
     work.keep("start")
     work.then(through_sigma(of_score, z), *SIGMA_RULE)

@@ -90,7 +90,7 @@ def two_class_softmax(work: Work, a: Expr, b: Expr, c: Expr) -> None:
     work.keep("start")
     work.then(
         1 / Add(*(powsimp(weight / weights[0]) for weight in weights)),
-        "Divide above and below by the numerator.",
+        "Divide top and bottom by the numerator.",
         "分子分母同除以分子。",
     )
     exponent = Wild("u")

@@ -21,7 +21,7 @@ def f1(work: Work, a: Expr) -> None:
     top, bottom = factor(released(work.last)).as_numer_denom()
     work.then(
         top / collect(bottom, tp),
-        "Multiply above and below by $(TP + FP)(TP + FN)$, and cancel one $TP$.",
+        "Multiply top and bottom by $(TP + FP)(TP + FN)$, and cancel one $TP$.",
         "分子分母同乘 $(TP + FP)(TP + FN)$，再约去一个 $TP$。",
     )
     work.keep()

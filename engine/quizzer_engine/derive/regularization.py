@@ -27,7 +27,7 @@ def decay_update(work: Work, c: Expr, p: Expr) -> None:
     model = work.given(
         equation(h_i, linear_score("theta")),
         "The model. Its intercept is not penalized.",
-        "模型。截距不受惩罚。",
+        "模型的预测值。截距不参与惩罚。",
     )
     error = squared_loss(y_i, h_i)
     penalty = c * lam / (2 * m**p) * over_features(at("theta", k) ** 2)

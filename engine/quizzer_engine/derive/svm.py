@@ -87,7 +87,7 @@ def _balance(slope: Expr) -> Expr:
 def svm_stationarity(work: Work, a: Expr, c: Expr) -> None:
     lagrangian = work.start("L", _lagrangian(a, c), *LAGRANGIAN)
     work.keep("lagrangian")
-    work.start("", Derivative(lagrangian, weights), "Its gradient by $w$.", "对 $w$ 求梯度。")
+    work.start("", Derivative(lagrangian, weights), "Its gradient with respect to $w$.", "对 $w$ 求梯度。")
     work.then(
         gradient(lagrangian, weights),
         r"Entry by entry, $\|w\|^2$ gives $2w$ and $w \cdot x_i$ gives $x_i$.",
@@ -96,7 +96,7 @@ def svm_stationarity(work: Work, a: Expr, c: Expr) -> None:
     work.given(equation(work.keep("gradient"), 0), "At the minimum it is zero.", "在极小点处梯度为零。")
     work.then(solved(work.last, weights), "Solve for $w$.", "解出 $w$。")
     work.keep("result", work.last.rhs)
-    work.start("", Derivative(lagrangian, b), "Its slope by $b$.", "对 $b$ 求导。")
+    work.start("", Derivative(lagrangian, b), "Its derivative with respect to $b$.", "对 $b$ 求导。")
     slope = work.then(
         differentiated(lagrangian, b),
         "$b$ appears once in each term of the sum.",
@@ -116,11 +116,13 @@ def svm_dual(work: Work, a: Expr, c: Expr) -> None:
     best = solved(equation(gradient(lagrangian, weights), 0), weights).xreplace({i: j})
     work.given(
         best,
-        "The Lagrangian's gradient by $w$ is zero (`quizzer derive svm-stationarity`) where",
+        "The Lagrangian's gradient with respect to $w$ is zero (`quizzer derive svm-stationarity`) where",
         "令拉格朗日函数对 $w$ 的梯度为零（见 `quizzer derive svm-stationarity`），得",
     )
     balance = work.given(
-        _balance(differentiated(lagrangian, b)), "Its slope by $b$ is zero where", "令它对 $b$ 的导数为零，得"
+        _balance(differentiated(lagrangian, b)),
+        "Its derivative with respect to $b$ is zero where",
+        "令它对 $b$ 的导数为零，得",
     )
     work.keep("balance")
     work.start("L", lagrangian, *LAGRANGIAN)

@@ -15,7 +15,8 @@ def pca_eigenproblem(work: Work) -> None:
     work.start(
         "",
         Derivative(lagrangian, v_j),
-        r"The variance along $v$ is $v^T C v$. To maximize it with $\|v\| = 1$, use the Lagrangian.",
+        r"The variance along $v$ is $v^T C v$. "
+        r"To maximize it with $\|v\| = 1$, differentiate the Lagrangian.",
         r"沿 $v$ 方向的方差为 $v^T C v$。要在 $\|v\| = 1$ 下使它最大，对拉格朗日函数求导。",
     )
     work.then(
@@ -68,7 +69,12 @@ def pca_two_features(work: Work) -> None:
     rows = []
     for number, entry in enumerate(v, start=1):
         slope = Derivative(variance - lam * (v.dot(v) - 1), entry)
-        work.start("", slope, f"The Lagrangian's slope by ${entry}$.", f"拉格朗日函数对 ${entry}$ 求导。")
+        work.start(
+            "",
+            slope,
+            f"Differentiate the Lagrangian with respect to ${entry}$.",
+            f"拉格朗日函数对 ${entry}$ 求导。",
+        )
         rows.append(work.then(slope.doit(), "Differentiate each term.", "逐项求导。") / 2)
         work.given(equation(work.last, 0), "Set it to zero.", "令它为零。")
         work.then(
