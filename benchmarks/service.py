@@ -9,6 +9,7 @@ import asyncio
 import hmac
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -31,9 +32,7 @@ from quizzer.bank import open_bank
 from quizzer.common.storage import open_store
 from quizzer.exams.sitting import standings_in
 from quizzer.grading.papers import load_papers, load_variants
-from quizzer.render.question import stem
 from quizzer.web.accounts import grant
-from quizzer.web.pages import has_figure
 from quizzer.web.site import QueuedDatabase
 from quizzer_db.rounds import rounds
 from quizzer_db.sittings import drafts
@@ -41,8 +40,8 @@ from quizzer_db.study import offers
 from tests.programs import free_port, running_postgres
 
 OPENING, SAVE_EVERY, MEASURED, AFTER_KILL = 30, 10, 45, 4  # seconds
-FIGURES_WITHIN = 300  # seconds, as in figures.js
-PRACTICE_ANSWERS, AT_ONCE, TURNS = 900, 4, 3
+STEMS_WITHIN = 300  # seconds, as in stems.js
+PRACTICE_ANSWERS, AT_ONCE, TURNS = 600, 4, 3
 WORKERS = 2
 EXAM = """
 name = "load"
@@ -184,16 +183,16 @@ class Tally:
 
     async def request(self, client, kind, due, path, body=None):
         await asyncio.sleep(due - self.clock())
-        status, _ = await client.send(path, body)
+        status, reply = await client.send(path, body)
         is_done = status in (200, 303)
         if due < MEASURED:
             self.times[kind].append(self.clock() - due)
             self.errors += not is_done
         self.cut_off += not is_done and due >= MEASURED
-        return is_done
+        return reply if is_done else b""
 
 
-async def sit(tally, port, paper, keys, figures, session, rng):
+async def sit(tally, port, paper, keys, session, rng):
     csrf = hmac.new(session.encode(), b"csrf", "sha256").hexdigest()
     client, due = (
         Client(port, f"Cookie: quizzer={session}\r\nX-CSRF-Token: {csrf}\r\n"),
@@ -201,15 +200,16 @@ async def sit(tally, port, paper, keys, figures, session, rng):
     )
     await tally.request(client, "opening", due, f"/exams/{paper}")
     await tally.request(client, "opening", tally.clock(), f"/exams/{paper}/start", {})
-    await tally.request(client, "opening", tally.clock(), f"/exams/{paper}")
-    fetches = [fetch_stem(tally, Client(port, client.headers), paper, item, rng) for item in figures]
+    page = await tally.request(client, "opening", tally.clock(), f"/exams/{paper}")
+    left_out = map(int, re.findall(rb'data-stem="(\d+)"', page))
+    fetches = [fetch_stem(tally, Client(port, client.headers), paper, item, rng) for item in left_out]
     await asyncio.gather(keep_saving(tally, client, paper, keys, rng), *fetches)
 
 
 async def fetch_stem(tally, client, paper, item, rng):
     """As the page does: at once if it is in sight, and else at some time in the first minutes."""
-    due = tally.clock() + (0 if item == 1 else rng.uniform(0, FIGURES_WITHIN))
-    await tally.request(client, "figures", due, f"/exams/{paper}/stems/{item}")
+    due = tally.clock() + (0 if item == 1 else rng.uniform(0, STEMS_WITHIN))
+    await tally.request(client, "later texts", due, f"/exams/{paper}/stems/{item}")
     client.close()
 
 
@@ -224,13 +224,12 @@ async def keep_saving(tally, client, paper, keys, rng):
 
 
 def seats(db):
-    """Each student's paper, the key to the first part of each item, the items with figures, and a session."""
+    """Each student's paper, the key to the first part of each item, and a session."""
     with db.read() as connection:
         papers = load_papers(connection, [standing.paper for standing in standings_in(connection, "load")])
     for paper in papers.values():
         keys = [(item.number, next(iter(item.variant.full_marks.values()))) for item in paper.items]
-        figures = [item.number for item in paper.items if has_figure(stem(item.variant))]
-        yield paper.id, keys, figures, grant(db, "session", paper.student, datetime.now(UTC))
+        yield paper.id, keys, grant(db, "session", paper.student, datetime.now(UTC))
 
 
 async def exam_load(db):

@@ -1,5 +1,6 @@
 """Typed answers on their way in, and the live preview of how they are read."""
 
+import re
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, Field
@@ -11,6 +12,7 @@ from quizzer.render.html import to_inline_html
 
 MAX_ANSWER = 4000
 _LARGEST_GRID = 6
+_EMPTY_ENTRY = re.compile(r"\[\[.*(?:\[|, )[,\]]|\[\[[,\]]")
 
 
 def _as_typed(text: str) -> str:
@@ -35,11 +37,17 @@ def grid_shape(variant: Variant, part: Part) -> str:
     return "{} {}".format(*shape) if max(shape) <= _LARGEST_GRID else ""
 
 
+def grid_fault(typed: str) -> str:
+    """The marker would speak of a stray comma, which someone who uses the grid never typed."""
+    return say("Fill in every entry.", "请填满每一个元素。") if _EMPTY_ENTRY.match(typed) else ""
+
+
 def reading(variant: Variant, part: Part, typed: str) -> Reading:
     """It is the same for a right answer and a wrong one: `Key.read` never compares."""
     if part.kind == "choice" or not typed.strip():
         return Reading()
     read = variant.targets[part.name].marker.read(typed)
     if read.note:
-        return Reading(html=to_inline_html(escape(read.note.worded(current_language()))), is_readable=False)
+        fault = grid_fault(typed) or read.note.worded(current_language())
+        return Reading(html=to_inline_html(escape(fault)), is_readable=False)
     return Reading(html=to_inline_html(say("Read as ", "识别为 ") + f"${read.latex}$"))

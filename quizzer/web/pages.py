@@ -8,6 +8,7 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
+from pydantic import BaseModel
 
 from quizzer.common.language import current_language, say
 from quizzer.common.markdown import printable
@@ -19,7 +20,7 @@ from quizzer.render.html import to_html, to_inline_html
 from quizzer.render.terminal import to_line
 from quizzer.study.wording import percent
 from quizzer.web.access import csrf_token
-from quizzer.web.answers import MAX_ANSWER, grid_shape
+from quizzer.web.answers import MAX_ANSWER, grid_fault, grid_shape, reading
 from quizzer.web.site import site_of
 
 _LONGEST_CACHED = 2000
@@ -53,8 +54,9 @@ _templates.globals.update(
     language=current_language,
     text=question,
     feedback=feedback,
+    grid_fault=grid_fault,
     grid_shape=grid_shape,
-    has_figure=has_figure,
+    reading=reading,
     MAX_ANSWER=MAX_ANSWER,
 )
 _templates.filters.update(
@@ -90,6 +92,11 @@ def page(request: Request, name: str, status: int = 200, /, **values: Any) -> Re
 
 def redirect(path: str) -> Response:
     return RedirectResponse(path, 303)
+
+
+def as_json(model: BaseModel) -> Response:
+    """For the busiest routes. Given the model itself, FastAPI would check it again in yet another thread."""
+    return Response(model.model_dump_json(), media_type="application/json")
 
 
 def download(body: str | bytes, name: str, media_type: str) -> Response:

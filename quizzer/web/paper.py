@@ -1,7 +1,8 @@
 """What the pages of an exam and of a mock share: a whole paper whose answers are saved as they are typed."""
 
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
+from functools import partial
 from typing import Annotated
 
 from fastapi import Path, Response
@@ -10,12 +11,14 @@ from pydantic import BaseModel, Field
 
 from quizzer.bank import Part, Variant
 from quizzer.exams.sitting import Draft
-from quizzer.grading.papers import Paper
+from quizzer.grading.papers import Item, Paper
 from quizzer.render.question import stem
 from quizzer.web.access import Visit, not_found
 from quizzer.web.answers import Reading, Typed, reading
-from quizzer.web.pages import page, typeset
+from quizzer.web.pages import as_json, has_figure, page, typeset
 
+_ALWAYS_SENT = 2  # questions
+_SLOW = timedelta(milliseconds=50)
 _YEAR_2200 = 7_258_118_400_000
 
 ItemNumber = Annotated[int, Path(ge=1, le=10_000)]
@@ -61,9 +64,19 @@ def stem_html(variant: Variant) -> Response:
     return HTMLResponse(typeset(stem(variant)))
 
 
-def saved(visit: Visit, variant: Variant, draft: Draft, deadline: datetime | None) -> Saved:
+def saved(visit: Visit, variant: Variant, draft: Draft, deadline: datetime | None) -> Response:
     read = reading(variant, variant.question.part(draft.part), draft.typed)
-    return Saved(**vars(timing(visit, deadline)), typed=draft.typed, stamp=draft.stamp, reading=read)
+    return as_json(Saved(**vars(timing(visit, deadline)), typed=draft.typed, stamp=draft.stamp, reading=read))
+
+
+def _stem_now(visit: Visit, item: Item) -> str | None:
+    """None leaves it for the page to fetch, which spreads the work when a whole class starts at once.
+
+    That goes for a figure, which costs more than the rest of the paper, and for all once the reply is slow.
+    """
+    if item.number > _ALWAYS_SENT and visit.site.clock() - visit.now > _SLOW:
+        return None
+    return None if has_figure(text := stem(item.variant)) else text
 
 
 def paper_page(
@@ -80,6 +93,7 @@ def paper_page(
         title=title,
         paper=paper,
         answers=answers,
+        stem_now=partial(_stem_now, visit),
         timing=timing(visit, deadline),
         last_stamp=last_stamp,
     )

@@ -72,6 +72,7 @@ def run(listener: socket.socket, address: Address, banks: Sequence[Path], worker
         workers=workers,
         backlog=_BACKLOG,
         timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+        timeout_worker_healthcheck=30,  # A worker that is merely busy must not be killed.
         timeout_graceful_shutdown=5,
         log_level="warning",
         access_log=False,  # Sign-in links are secrets, and they are paths.

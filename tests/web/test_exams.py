@@ -1,4 +1,8 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from datetime import timedelta
+from itertools import count
 
 import pytest
 
@@ -28,6 +32,7 @@ def test_from_start_to_release(each_database, school, ann, teacher):
     ann.save(paper.id, 2, '"><script>\0')
     page = ann.get(path).text
     assert f'value="{key_of(paper, 1)}"' in page and page.count(" checked ") == 1 and '"><script>' not in page
+    assert page.count("reading unreadable") == 1
     assert "In progress" in teacher.get("/teach/exam?exam=mid").text
     assert teacher.form("/teach/exam/release", exam="mid", is_released=1).status_code == 400
 
@@ -39,6 +44,15 @@ def test_from_start_to_release(each_database, school, ann, teacher):
     assert ann.get("/api/exams").json()[0]["result"]["score"] == 4
     teacher.form("/teach/exam/release", exam="mid", is_released=0)
     assert "WORKED-OUT" not in ann.get(path).text
+
+
+def test_a_slow_reply_leaves_later_questions_to_be_fetched(school, ann):
+    paper = school.issue(questions=["t/product"] * 3)[ANN]
+    start(ann, paper)
+    assert "data-stem" not in ann.get(f"/exams/{paper.id}").text
+    times = (school.now + timedelta(seconds=seconds) for seconds in count())
+    school.app.state.site = replace(school.app.state.site, clock=lambda: next(times))
+    assert re.findall(r'data-stem="(\d)"', ann.get(f"/exams/{paper.id}").text) == ["3"]
 
 
 def test_a_save_that_arrives_late_does_not_replace_a_newer_one(each_database, school, ann, teacher):

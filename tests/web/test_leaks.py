@@ -72,7 +72,7 @@ def test_the_papers_questions_are_kept_back_until_release(school, ann, teacher, 
         assert not any(
             word in page for word in ("added", "WORKED-OUT", "verdict ", "t/product", key_of(paper, 1))
         )
-    assert ann.get("/api/progress").json()["topics"][0]["tried"] == 0
+    assert ann.get("/api/progress").json()["topics"][0]["tried"] == 1  # the coin
 
     teacher.form("/teach/exam/release", exam="mid", is_released=1)
     assert not is_refused(own_numbers(ann, "t/product", given)) and ann.get(earlier).status_code == 200

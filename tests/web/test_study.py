@@ -48,6 +48,11 @@ def test_the_preview_is_alike_for_right_and_wrong(school, ann):
     assert ann.get("/api/progress").json()["attempts"] == 0
 
 
+@pytest.mark.parametrize("typed", ["[[, 2], [3, 4]]", "[[1, ], [3, 4]]", "[[1, 2], [, 4]]"])
+def test_a_grid_with_a_gap_is_not_marked(ann, typed):
+    assert "Fill in every entry" in ann.form(ann.practise("t/grid"), part="m", answer=typed).text
+
+
 def test_a_derivation_stays_open_while_its_lines_follow(db, write_bank):
     school = School(db, write_bank({"t/lines.md": LINES}))
     with school.client:

@@ -7,7 +7,7 @@ Text comes in English or Chinese, by `Accept-Language`.
 from contextlib import suppress
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, HTTPException, Request
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
 
 from quizzer.common.files import decode
 from quizzer.common.language import current_language, say
@@ -22,6 +22,7 @@ from quizzer.render.report import part_json, report_json
 from quizzer.study.progress import progress_json, progress_of
 from quizzer.web import rounds, shapes
 from quizzer.web.access import ApiCaller, ApiStudying, ApiTeaching, Visit
+from quizzer.web.pages import as_json
 from quizzer.web.routes.exams import released_result
 from quizzer.web.routes.teaching import collected_exam
 
@@ -80,16 +81,15 @@ def _draw(held: rounds.OpenRound) -> shapes.Draw:
     )
 
 
-@router.post("/draws/{draw}/answers")
-def mark_answer(visit: ApiStudying, draw: str, sent: shapes.Answer) -> shapes.Marked:
+@router.post("/draws/{draw}/answers", response_model=shapes.Marked)
+def mark_answer(visit: ApiStudying, draw: str, sent: shapes.Answer) -> Response:
     """Mark the next part of a draw, and record it as practice."""
     held = rounds.load_round(visit, draw)
     if held.next_part is None or held.next_part.name != sent.part:
         raise HTTPException(409, say("That part is not the one to answer now.", "现在不应回答这个小题。"))
     held, mark = rounds.answer(visit, held, held.next_part, sent.answer)
-    return shapes.Marked(
-        mark=shapes.MarkedPart(**part_json(held.current.variant, mark)), next_part=_next_part(held)
-    )
+    marked = shapes.MarkedPart(**part_json(held.current.variant, mark))
+    return as_json(shapes.Marked(mark=marked, next_part=_next_part(held)))
 
 
 @router.post("/draws")

@@ -10,7 +10,7 @@ from quizzer.exams.results import Result, sitting_result
 from quizzer.grading.papers import load_papers, load_variants
 from quizzer.web.access import SignedIn, Visit, not_found
 from quizzer.web.pages import page, redirect
-from quizzer.web.paper import ItemNumber, Save, Saved, Timing, paper_page, part_at, saved, stem_html, timing
+from quizzer.web.paper import ItemNumber, Save, Timing, paper_page, part_at, saved, stem_html, timing
 from quizzer_db import sittings as tables
 
 router = APIRouter()
@@ -74,7 +74,7 @@ def _open_item(visit: Visit, paper: str, item: int) -> tuple[sitting.Standing, V
 
 
 @router.post("/exams/{paper}/answers")
-def save(visit: SignedIn, paper: str, sent: Save) -> Saved:
+def save(visit: SignedIn, paper: str, sent: Save) -> Response:
     standing, variant = _open_item(visit, paper, sent.item)
     draft = sitting.Draft(sent.item, part_at(variant, sent.part).name, sent.typed, sent.stamp)
     return saved(visit, variant, sitting.save(visit.site.db, paper, draft, visit.now), standing.deadline)

@@ -13,7 +13,7 @@ from quizzer.study import mock as mocks
 from quizzer.study.planning import current_plan, exam_ids
 from quizzer.web.access import Studying, StudyVisit, not_found
 from quizzer.web.pages import page, redirect
-from quizzer.web.paper import ItemNumber, Save, Saved, Timing, paper_page, part_at, saved, stem_html, timing
+from quizzer.web.paper import ItemNumber, Save, Timing, paper_page, part_at, saved, stem_html, timing
 from quizzer.web.routes.study import open_topics
 
 router = APIRouter()
@@ -70,7 +70,7 @@ def show(visit: Studying, paper: str) -> Response:
 
 
 @router.post("/mock/{paper}/answers")
-def save(visit: Studying, paper: str, sent: Save) -> Saved:
+def save(visit: Studying, paper: str, sent: Save) -> Response:
     mock = _own_mock(visit, paper)
     item = _item(mock, sent.item)
     part, typed_at = part_at(item.variant, sent.part), datetime.fromtimestamp(sent.stamp / 1000, UTC)

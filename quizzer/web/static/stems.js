@@ -1,5 +1,5 @@
-// Questions with figures follow the paper: as they come near the screen, and anyway within minutes, so that
-// they are there if the connection drops later.
+// Question texts that the server left out follow the paper: as they come near the screen, and anyway within
+// minutes, so that they are there if the connection drops later.
 
 import { call } from "./fields.js";
 
@@ -9,7 +9,7 @@ const begun = new Set();
 
 async function load(stem) {
   const html = await call(`/stems/${stem.dataset.stem}`).then((reply) => reply.ok && reply.text()).catch(() => null);
-  if (html) stem.innerHTML = html; // Rendered and escaped by the server.
+  if (typeof html === "string") stem.innerHTML = html; // Rendered and escaped by the server.
   else setTimeout(load, RETRY, stem);
 }
 
