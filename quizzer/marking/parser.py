@@ -202,7 +202,8 @@ class Parser(Operands):
         if like_call and factors[0].kind == "pow" and factors[0].args[0].kind != "add":
             self.refuse_power_of_call(first)
         kept = len(factors)
-        if like_call or head.kind != "prod":
+        doubled = not head.indices and self.tokens[first - 1].kind == "binder"  # ΣΣ has two indices to find
+        if not doubled and (like_call or head.kind != "prod"):
             letters = set(head.indices) or {index[0] for node in walk(factors[0]) for index in node.indices}
             while kept > 1 and not self.depends(factors[kept - 1], letters, factors[0]):
                 kept -= 1

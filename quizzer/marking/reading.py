@@ -13,7 +13,9 @@ from quizzer.marking.vocabulary import Vocabulary
 
 _BLANKS = " \n" + GAP
 _ENDING = re.compile(r"(?:\.\.\.|[.,;])\Z")
-_CAPTION = re.compile(rf"[{_BLANKS}]*(?:[^\W\d]\w{{0,19}} ?:(?!=)|⇒|<?=>|∴)")
+_CAPTION = re.compile(
+    rf"[{_BLANKS}]*(?:[^\W\d]\w{{0,19}} ?:(?!=)|(?:[Tt]he )?[Aa]nswer is|答案[是为]|⇒|<?=>|∴)"
+)
 _DTYPE = re.compile(r", ?dtype=[\w.]{1,20}(?=\))")
 _ROW_BREAK = re.compile(r"(?<=[\w.%})])\n(?= *[-\w.⅟])")
 _JOINTS = re.compile(r"[(\[{]|[)\]}]|(?<![-+/^<>!=])(?<!sum_.)(?<!prod_.)(?<![ΣΠ]_.)(?:=≈|≈=|[=≈](?![=>]))")

@@ -105,7 +105,7 @@ def _apart(key: Condition, answer: Condition, budget: Budget, roots: int) -> int
     back = None if there is None else _shared_roots(answer, key, budget, roots)
     if there is None or back is None:
         return -1
-    if there and not back:  # a square never changes sign, so any further roots of it cannot be found
+    if key.equation and there and not back:  # a square never changes sign, so its other roots stay hidden
         raise Unreadable("cannot-compare")
     return None if there or not key.equation or (key.doubles(budget) == 0).any() else -1
 

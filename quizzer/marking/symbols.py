@@ -81,7 +81,17 @@ _RESPELT = {
     **{r"\lvert": OPEN_BAR, r"\rvert": CLOSE_BAR, r"\lVert": OPEN_BAR * 2, r"\rVert": CLOSE_BAR * 2},
     **{r"\cdot": "·", r"\div": "/", r"\vert": "|", r"\mid": "|", r"\lt": "<", r"\gt": ">", r"\%": "%"},
     **{r"\langle": "⟨", r"\rangle": "⟩", r"\partial": "∂", r"\nabla": "∇", r"\infty": "∞", r"\ell": "l"},
-    **{r"\{": "{", r"\}": "}", "\\\\": ";", r"\_": "_", r"\prime": "'", r"\pm": "±", "—": "-", "负": "-"},
+    **{
+        r"\{": "{",
+        r"\}": "}",
+        "\\\\": ";",
+        r"\_": "_",
+        r"\prime": "'",
+        r"\pm": "±",
+        "—": "-",
+        "负": "-",
+        "∛": GAP + "cbrt",
+    },
     "……": "^",  # Shift+6 on a Chinese keyboard
     "——": "_",  # Shift+minus
 }

@@ -29,7 +29,7 @@ _TOKEN = re.compile(
     |(?P<sign>\*\*|[<>=]=|=<|=>|[()\[\]{{}}|,;%'·@<>=√⅟⟨⟩{OPEN_BAR}{CLOSE_BAR}]|\.(?![0-9]))
     |(?P<number>(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?P<power>[eE][-+]?[0-9]+)?)
     |(?P<word>[A-Za-zΑ-Ωα-ω∂∇])
-    |_\{{?{GAP}?(?P<order>[12∞]|inf)\}}?
+    |_(?P<order>[12]|\{{[12]\}})
     |(?P<other>[^ \n{GAP}]))""",
     re.VERBOSE,
 )
@@ -69,7 +69,12 @@ class Scanner:
             elif group == "flipped":
                 kind, node = "'", _BLANK
             elif group == "order":
-                kind, node, start, end = "norm-order", Node("number", (), match[group]), place, match.end()
+                kind, node, start, end = (
+                    "norm-order",
+                    Node("number", (), match[group].strip("{}")),
+                    place,
+                    match.end(),
+                )
             else:
                 raise self._stray(start)
             found.append(Token(kind, start, end, match["space"] is not None, node))

@@ -76,7 +76,7 @@ CASES = [
         [
             "sum(lambda_i)-sum_ij(lambda_i*lambda_j*y_i*y_j*x_i.x_j)/2",
             "Σλ_i − ½‖Σ λ_i y_i x_i‖²",
-            "Σλᵢ − ½ΣΣλᵢλⱼyᵢyⱼ(xᵢ·xⱼ)",
+            "Σλᵢ − ½ΣΣλᵢλⱼyᵢyⱼxᵢᵀxⱼ",
             r"\sum_i\lambda_i-\frac12\sum_j\sum_i\lambda_i\lambda_jy_iy_jx_i^\top x_j",
             r"\sum_{k=1}^m\lambda_k-\frac{1}{2}\sum_{i,j}\lambda_i\lambda_j y_i y_j\langle x_i,x_j\rangle",
             "sum_i λ_i - 1/2 sum_i sum_j λ_i λ_j y_i y_j (x_i·x_j)",
@@ -95,6 +95,7 @@ CASES = [
             "w'w/2",
             r"w^{\mathrm T}w/2",
             "w.T@w/2",
+            r"\frac{\|w\|_2^3}{2\|w\|_2}",
             r"\frac12\|w\|_2^2",
             "|w|²/2",
             "sum(w^2)/2",
