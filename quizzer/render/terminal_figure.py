@@ -2,7 +2,7 @@
 
 import threading
 from functools import lru_cache
-from itertools import groupby
+from itertools import chain, groupby, product, repeat
 from typing import Any
 
 import plotext
@@ -62,16 +62,10 @@ def _canvas(figure: Figure, markers: list[str], width: int) -> tuple[list[str], 
     for name, span, labels in (("x", x, below), ("y", y, left)):
         plot.ruler(name).lim(0, 1).ticks([span.share(value) for value in labels], list(labels.values()))
     # Points go last, so that nothing hides them.
-    layers = sorted(zip(figure.series, markers, strict=True), key=lambda pair: pair[0].kind)
-    for series, marker in layers:
-        if series.kind == "points":
-            _name_points(plot, series, x, y, columns)
-        else:
-            _draw(plot, figure, series, marker, x, y)
-    for series, marker in layers:
-        if series.kind == "points":
-            _draw(plot, figure, series, marker, x, y)
-    return [line.rstrip() for line in plot.build().string(colorless=True).splitlines()], keys
+    for series, marker in sorted(zip(figure.series, markers, strict=True), key=lambda pair: pair[0].kind):
+        _draw(plot, figure, series, marker, x, y)
+    lines = [line.rstrip() for line in plot.build().string(colorless=True).splitlines()]
+    return _with_names(lines, figure, x, y, margin, columns, rows), keys
 
 
 def _frame(figure: Figure, width: int) -> tuple[Range, Range, int, int]:
@@ -105,11 +99,28 @@ def _draw(plot: Any, figure: Figure, series: Series, marker: str, x: Range, y: R
             plot.draw(plot.rectangle((x.share(left), x.share(right)), (y.share(0), top), marker=marker))
 
 
-def _name_points(plot: Any, series: Series, x: Range, y: Range, columns: int) -> None:
-    cell = 1 / (columns - 1)
-    for across, up, name in zip(series.xs, series.ys, series.names, strict=False):
-        start = x.share(across) + cell
-        if start + (cell_len(name) - 1) * cell > 1:
-            start = max(0, start - (cell_len(name) + 1) * cell)
-        if name:
-            plot.draw(plot.text(start, y.share(up), name))
+def _with_names(
+    lines: list[str], figure: Figure, x: Range, y: Range, margin: int, columns: int, rows: int
+) -> list[str]:
+    """Each name goes in the nearest free cells; failing those, it is listed under the plot."""
+    grid, listed = [list(line) for line in lines], []
+    points = [
+        (name, round(x.share(across) * (columns - 1)), round((1 - y.share(up)) * (rows - 1)), (across, up))
+        for series in figure.series
+        if series.kind == "points"
+        for across, up, name in zip(series.xs, series.ys, chain(series.names, repeat("")), strict=False)
+    ]
+    taken = {(column, row) for _, column, row, _ in points}
+    for name, column, row, (across, up) in points:
+        size = cell_len(name)
+        for down, start in product((0, -1, 1), (column + 1, column - size)) if size else ():
+            cells = {(start + step, row + down) for step in range(size)}
+            if 0 <= start <= columns - size and 0 <= row + down < rows and not cells & taken:
+                # A space on each side, so that two names never read as one.
+                taken |= cells | {(start - 1, row + down), (start + size, row + down)}
+                first = margin + 1 + start
+                grid[row + down + 1][first : first + size] = [name, *[""] * (size - 1)]
+                break
+        else:
+            listed += [f"{name}({across:.4g}, {up:.4g})"] if size else []
+    return ["".join(line) for line in grid] + wrap("  ".join(listed), margin + columns + 2)

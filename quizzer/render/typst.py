@@ -17,9 +17,11 @@ def to_typst(markdown: str) -> str:
 
 def _blocks(blocks: list[doc.Block]) -> str:
     parts = [_block(block) for block in blocks]
-    for place, block in enumerate(blocks[1:]):
-        if isinstance(block, doc.AnswerBox) and not isinstance(blocks[place], doc.AnswerBox):
-            # A question and its box share a page.
+    leads_to_a_box = False
+    for place, block in reversed(list(enumerate(blocks))):
+        if isinstance(block, doc.AnswerBox | doc.Heading):
+            leads_to_a_box = isinstance(block, doc.AnswerBox)
+        elif leads_to_a_box:  # A question, its data and its box share a page.
             parts[place] = f"#block(sticky: true, width: 100%)[{parts[place]}]"
     return "\n\n".join(parts)
 

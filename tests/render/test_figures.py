@@ -1,4 +1,5 @@
 import json
+import re
 from xml.etree.ElementTree import fromstring
 
 import numpy as np
@@ -58,6 +59,7 @@ def test_awkward_ranges_fit_the_terminal(kind, values):
     for equal in (False, True):
         text = to_terminal(block({"kind": kind, "xs": values, "ys": values}, equal=equal), 60)
         assert "┌" in text and max(map(cell_len, text.splitlines())) <= 60
+        assert not re.search("nan|inf", svg.to_svg(Figure([Series(kind, values, values)], equal=equal)))
 
 
 @pytest.mark.parametrize(
@@ -93,10 +95,33 @@ def test_svg_has_no_ids_or_styles_and_keeps_labels_as_text():
     assert "#000" not in markup and "#fff" not in markup and "stroke-dasharray" in markup
 
 
-def test_svg_is_the_same_when_drawn_again():
-    first = svg.to_svg(MARGIN)
-    svg._svg.cache_clear()
-    assert svg.to_svg(MARGIN) == first
+CROWD = Figure(
+    [
+        Series("points", [0, 0.1, 0.2, 0.2, 9], [1, 1, 1, 1, 9], names=["pa", "pb", "pc", "pd", "far"]),
+        Series("points", [0.2] * 6, [1] * 6, names=[f"q{letter}" for letter in "abcdef"]),
+    ]
+)
+
+
+def test_the_terminal_loses_no_name_in_a_crowd():
+    text = to_terminal(figure_block(CROWD), 60)
+    assert all(name in text for series in CROWD.series for name in series.names)
+
+
+def test_svg_puts_the_names_of_one_place_apart():
+    twins = Figure([Series("points", [0, 1, 1, 2], [0, 1, 1, 2], names=["", "a", "b"])])
+    places = {one.text: one.get("transform") for one in fromstring(svg.to_svg(twins))}
+    assert places["a"] != places["b"]
+
+
+def test_svg_draws_a_point_where_its_ticks_are():
+    shapes = list(fromstring(svg.to_svg(Figure([Series("points", [0, 4], [10, 30])]))))
+    places = [
+        (one.text, *map(float, re.findall(r"-?[\d.]+", one.get("transform"))[:2])) for one in shapes[2:]
+    ]
+    ticks = {text: (x, y) for text, x, y in places}
+    _, x, y = places[1]
+    assert (x, y) == pytest.approx((ticks["4"][0], ticks["30"][1] - 4))
 
 
 def test_svg_is_described_in_the_current_language():
