@@ -6,7 +6,6 @@ from quizzer.bank.derived import CATALOGUE, derivation, matching, worked
 from quizzer.cli import shell
 from quizzer.common.language import say
 from quizzer.common.markdown import table
-from quizzer.render.terminal import to_line
 
 
 def _title(name: str) -> str:
@@ -25,9 +24,7 @@ def _show_list(names: list[str], as_json: bool) -> None:
         table([say("Name", "名称"), say("Derivation", "推导")], [[name, _title(name)] for name in names])
     )
     click.echo()
-    shell.show(
-        say(f"See one with `quizzer derive {names[0]}`.", f"查看某个推导：`quizzer derive {names[0]}`。")
-    )
+    shell.show(say(f"To see one: `quizzer derive {names[0]}`", f"查看某个推导：`quizzer derive {names[0]}`"))
 
 
 def _show_steps(name: str, as_json: bool) -> None:
@@ -35,6 +32,8 @@ def _show_steps(name: str, as_json: bool) -> None:
         steps = derivation(name)
         shell.show(f"# {_title(name)}\n\n{say(steps.en, steps.zh)}")
         return
+    from quizzer.render.terminal import to_line
+
     done = worked(name)
     lines = [
         {
@@ -49,6 +48,11 @@ def _show_steps(name: str, as_json: bool) -> None:
     shell.show_json(_summary(name) | {"steps": lines, "results": done.results})
 
 
+def _complete(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
+    names = dict.fromkeys([*CATALOGUE, *(entry.topic for entry in CATALOGUE.values())])
+    return [name for name in names if name.startswith(typed)]
+
+
 @click.command(
     help=say(
         "Show a derivation, with a reason for each step. Alone or with a topic, list the derivations.",
@@ -56,7 +60,7 @@ def _show_steps(name: str, as_json: bool) -> None:
     ),
     epilog="\b\nquizzer derive\nquizzer derive svm-dual",
 )
-@click.argument("name", required=False)
+@click.argument("name", required=False, shell_complete=_complete)
 @shell.json_option
 def derive(name: str | None, as_json: bool) -> None:
     found = list(CATALOGUE) if name is None else matching(name)

@@ -2,7 +2,6 @@
 
 import click
 
-from quizzer.bank import topic_of
 from quizzer.cli import shell
 from quizzer.common.errors import UserError
 from quizzer.common.language import current_language, say
@@ -16,20 +15,25 @@ from quizzer.common.markdown import escape, table
     ),
     epilog="\b\nquizzer learn svm",
 )
-@click.argument("name", metavar="[TOPIC]", required=False)
+@click.argument("name", metavar="[TOPIC]", required=False, shell_complete=shell.complete_topics)
 @shell.json_option
 def learn(name: str | None, as_json: bool) -> None:
+    from quizzer.bank import topic_of
+    from quizzer.study.course import in_course_order
+    from quizzer.study.wording import command
+
     bank, language = shell.current_bank(), current_language()
     if name is None:
-        titles = {
-            topic: bank.topic(topic).title(language) for topic in bank.topics if bank.topic(topic).sheets
-        }
+        topics = map(bank.topic, in_course_order(bank.topics))
+        titles = {topic.name: topic.title(language) for topic in topics if topic.sheets}
         if as_json:
             shell.show_json([{"topic": topic, "title": title} for topic, title in titles.items()])
         else:
-            shell.show(
-                table([say("Topic", "主题"), say("Title", "标题")], [[escape(t), titles[t]] for t in titles])
-            )
+            rows = [[escape(topic), title] for topic, title in titles.items()]
+            example = command("learn", next(iter(titles)))
+            shell.show(table([say("Topic", "主题"), say("Title", "标题")], rows))
+            click.echo()
+            shell.show(say(f"To read one: {example}", f"阅读某个提纲：{example}"))
         return
     topic = bank.topic(topic_of(bank.select([name])[0]))
     if not topic.sheets:
@@ -39,3 +43,5 @@ def learn(name: str | None, as_json: bool) -> None:
         shell.show_json({"topic": topic.name, "title": topic.title(language), "text": text})
     else:
         shell.show(topic.sheet(language))
+        click.echo()
+        shell.show(say("To test yourself: ", "自测：") + command("practice", topic.name), dim=True)

@@ -5,56 +5,8 @@ from random import Random
 import click
 
 from quizzer.cli import shell
-from quizzer.cli.keyboard import at_terminal
-from quizzer.cli.sitting import Sitting
 from quizzer.common.errors import UserError
 from quizzer.common.language import say
-from quizzer.study.mock import Mock, Setting, hand_in, load_mock, start_mock
-from quizzer.study.mock_text import open_json, review_json, review_text
-from quizzer_db.database import Database
-
-
-def _sit(db: Database, sat: Mock, resumed: bool) -> bool:
-    left = sat.minutes_left(shell.now())
-    shell.show(
-        say(
-            f"# Mock exam · {left} min left",
-            f"# 模拟考试 · 剩余 {left} 分钟",
-        )
-    )
-    if resumed:
-        shell.show(
-            say(
-                "This is your unfinished paper. Hand it in to start another.",
-                "继续上次的试卷。交卷后才能开始新的一场。",
-            )
-        )
-    shell.show(
-        say(
-            "Each answer is saved at once, and marked only at the end.",
-            "每个答案都会立即保存，交卷后才评分。",
-        )
-    )
-    if at_terminal():
-        keys = say(
-            "Tab skip for now · type “done” to hand in · Ctrl-C leave",
-            "Tab 暂时跳过 · 输入“交卷”结束 · Ctrl-C 暂离",
-        )
-    else:
-        keys = say("A line an answer, or: skip, done, quit", "每行一个答案，或输入：跳过、交卷、退出")
-    shell.show(keys, dim=True)
-    if Sitting(db, sat).sit():
-        return True
-    until = f"{sat.deadline.astimezone():%H:%M}"
-    shell.show(
-        say(
-            f"Your answers are saved, and the clock runs until {until}. `quizzer mock` goes on from here;"
-            " `quizzer mock --finish` hands it in.",
-            f"答案已保存，计时持续到 {until}。"
-            "运行 `quizzer mock` 继续作答，或用 `quizzer mock --finish` 交卷。",
-        )
-    )
-    return False
 
 
 @click.command(
@@ -65,7 +17,7 @@ def _sit(db: Database, sat: Mock, resumed: bool) -> bool:
     ),
     epilog="\b\nquizzer mock\nquizzer mock metrics svm --minutes 20",
 )
-@click.argument("names", metavar="[TOPIC]...", nargs=-1)
+@click.argument("names", metavar="[TOPIC]...", nargs=-1, shell_complete=shell.complete_topics)
 @click.option(
     "--minutes",
     type=int,
@@ -98,6 +50,10 @@ def mock(
     student: str,
     as_json: bool,
 ) -> None:
+    from quizzer.cli.sitting import sit_mock
+    from quizzer.study.mock import Setting, hand_in, load_mock, start_mock
+    from quizzer.study.mock_text import open_json, review_json, review_text
+
     db, bank, problems = shell.current_store(), shell.current_bank(), list[str]()
     setting = Setting(bank.select(names) if names else None, minutes, count, without)
     sat = latest = load_mock(db, student)
@@ -115,7 +71,7 @@ def mock(
         shell.show_json(
             open_json(sat, shell.now()) if to_sit else review_json(hand_in(db, sat.paper, shell.now()))
         )
-    elif not to_sit or _sit(db, sat, resumed=sat is latest):
+    elif not to_sit or sit_mock(db, sat, resumed=sat is latest):
         if not sat.finished_at and shell.now() >= sat.deadline:
             shell.show(
                 say(

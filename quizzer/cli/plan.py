@@ -4,9 +4,6 @@ import click
 
 from quizzer.cli import shell
 from quizzer.common.language import say
-from quizzer.study.history import load_history
-from quizzer.study.plan_text import plan_json, plan_text
-from quizzer.study.planning import revise_plan, save_plan, schedule_of
 
 
 @click.command(
@@ -18,7 +15,7 @@ from quizzer.study.planning import revise_plan, save_plan, schedule_of
     ),
     epilog='\b\nquizzer plan --exam "15 Jan" --minutes 40\nquizzer plan --exam friday --minutes 90 svm',
 )
-@click.argument("names", metavar="[TOPIC]...", nargs=-1)
+@click.argument("names", metavar="[TOPIC]...", nargs=-1, shell_complete=shell.complete_topics)
 @click.option(
     "--exam",
     metavar="DATE",
@@ -33,6 +30,10 @@ from quizzer.study.planning import revise_plan, save_plan, schedule_of
 def plan(
     names: tuple[str, ...], exam: str | None, minutes: int | None, clear: bool, student: str, as_json: bool
 ) -> None:
+    from quizzer.study.history import load_history
+    from quizzer.study.plan_text import plan_json, plan_text
+    from quizzer.study.planning import revise_plan, save_plan, schedule_of
+
     db, bank, now = shell.current_store(), shell.current_bank(), shell.now().astimezone()
     if clear:
         save_plan(db, student, None)

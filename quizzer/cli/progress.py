@@ -8,12 +8,11 @@ import click
 from quizzer.cli import shell
 from quizzer.common.errors import UserError
 from quizzer.common.language import say
-from quizzer.study.export import write_history
-from quizzer.study.progress import progress_json, progress_of
-from quizzer.study.progress_text import progress_text
 
 
 def _export(student: str, name: str) -> None:
+    from quizzer.study.export import write_history
+
     db = shell.current_store()
     if name == "-":
         write_history(db, student, sys.stdout)
@@ -46,6 +45,9 @@ def _export(student: str, name: str) -> None:
 @shell.student_option
 @shell.json_option
 def progress(csv_name: str | None, student: str, as_json: bool) -> None:
+    from quizzer.study.progress import progress_json, progress_of
+    from quizzer.study.progress_text import progress_text
+
     if csv_name is not None:
         if as_json:
             raise UserError(say("Choose one of --csv and --json.", "--csv 和 --json 只能选一个。"))

@@ -38,9 +38,12 @@ def json_option(command: Command) -> Command:
 
 
 def _chosen_student(context: click.Context, _option: click.Parameter, typed: str | None) -> str:
+    typed = typed or context.find_root().params.get("student")
+    if not typed:
+        return LOCAL_STUDENT
     from quizzer.grading.submissions import identifier
 
-    return identifier(typed or context.find_root().params.get("student"), "--student") or LOCAL_STUDENT
+    return identifier(typed, "--student") or LOCAL_STUDENT
 
 
 def student_option(command: Command) -> Command:
@@ -54,10 +57,11 @@ def without_option(command: Command) -> Command:
     return click.option(
         "--without",
         multiple=True,
+        metavar="TAG",
         type=click.Choice(["supplementary", "optional"], case_sensitive=False),
         callback=lambda _context, _option, tags: frozenset(tags),
         help=say(
-            "Leave out this material; may be repeated.",
+            "Leave out supplementary or optional material; may be repeated.",
             "排除补充（supplementary）或选学（optional）内容，可重复。",
         ),
     )(command)
@@ -66,6 +70,24 @@ def without_option(command: Command) -> Command:
 def seed_option(command: Command) -> Command:
     text = say("Draw the same numbers each time.", "固定随机种子，每次抽到相同的数。")
     return click.option("--seed", type=int, metavar="N", help=text)(command)
+
+
+def complete_names(context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
+    """For Tab in a shell: topics, and once only one fits, its questions too."""
+    from quizzer.bank import open_bank
+
+    try:
+        bank = open_bank(map(Path, context.find_root().params.get("banks") or ()))
+    except (UserError, OSError):
+        return []
+    topics = [topic for topic in bank.topics if topic.startswith(typed)]
+    if len(topics) > 1:
+        return topics
+    return topics + bank.offered(question for question in bank.ids if question.startswith(typed))
+
+
+def complete_topics(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    return [name for name in complete_names(context, parameter, typed) if "/" not in name]
 
 
 def extra_banks() -> list[Path]:
@@ -139,7 +161,7 @@ def meter(total: int, label: str = "") -> Iterator[Callable[[int], object]]:
         label=label,
         hidden=hidden,
         file=sys.stderr,
-        width=0,
+        width=30,  # Click would fill the line, but takes a Chinese label for half its width.
         update_min_steps=max(1, total // 200),
     ) as bar:
         yield bar.update

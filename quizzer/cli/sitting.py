@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import click
 
 from quizzer.bank import Part
-from quizzer.cli.asking import show_unreadable
+from quizzer.cli.asking import reading_text, show_unreadable
 from quizzer.cli.keyboard import Action, action_named, at_terminal, read_line
 from quizzer.cli.shell import now, show
 from quizzer.common.language import say
+from quizzer.grading.marks import PartMark
 from quizzer.grading.papers import Item
 from quizzer.render import question as text
 from quizzer.study.mock import Mock, load_mock, reading, save_answer
@@ -84,7 +85,7 @@ class Sitting:
         for part in variant.question.parts:
             saved = self.mock.typed(item, part.name)
             click.echo()
-            show(text.part_text(variant, part))
+            show(text.part_text(variant, part, numbered=True))
             if saved:
                 shown = text.shortened(saved)
                 show(say(f"Your answer: {shown}", f"你的答案：{shown}"), dim=True)
@@ -95,13 +96,13 @@ class Sitting:
         """Until there is a readable answer. Skipping, or an empty line, keeps what was saved."""
         by_steps, lines = part.kind == "derivation", list[str]()
         if by_steps:
-            show(say("One step a line; an empty line ends it.", "每行写一步，输入空行结束。"), dim=True)
+            show(say("An empty line ends it.", "输入空行结束。"), dim=True)
         while True:
             line = self._line(str(len(lines) + 1) if by_steps else "")
             if isinstance(line, str) and line.strip():
                 mark = reading(item, part.name, "\n".join([*lines, line.strip()]))
                 if mark.verdict != "invalid":
-                    self._save(item, part, mark.typed, mark.read_as)
+                    self._save(item, part, mark)
                     if not by_steps:
                         return
                     lines.append(line.strip())
@@ -116,10 +117,58 @@ class Sitting:
                 return
             show(say("A mock exam has no hints.", "模拟考试不提供提示。"))
 
-    def _save(self, item: Item, part: Part, typed: str, read_as: str) -> None:
+    def _save(self, item: Item, part: Part, mark: PartMark) -> None:
         paper = self.mock.paper
-        if not save_answer(self.db, paper, item, part.name, typed, now()):
+        if not save_answer(self.db, paper, item, part.name, mark.typed, now()):
             raise _Ended
         self.mock = load_mock(self.db, paper.student, paper.id) or self.mock
-        shown = text.shortened(read_as.rpartition("\n")[2])
-        show(say(f"Saved · read as {shown}", f"已保存 · 识别为 {shown}"), dim=True)
+        show(say("Saved · ", "已保存 · ") + reading_text(mark), dim=True)
+
+
+def sit_mock(db: Database, sat: Mock, resumed: bool) -> bool:
+    """True once the paper is to be marked."""
+    left, count = sat.minutes_left(now()), len(sat.paper.items)
+    show(
+        say(
+            f"# Mock exam · {count} question{'s' * (count > 1)} · {left} min left",
+            f"# 模拟考试 · 共 {count} 题 · 剩余 {left} 分钟",
+        )
+    )
+    if resumed:
+        show(
+            say(
+                "This is your unfinished paper. Hand it in to start another.",
+                "继续上次的试卷。交卷后才能开始新的一场。",
+            )
+        )
+    show(
+        say(
+            "Each answer is saved at once, and marked only at the end.",
+            "每个答案都会立即保存，交卷后才评分。",
+        )
+    )
+    if at_terminal():
+        keys = say(
+            "Tab skip for now · type “done” to hand in · Ctrl-C leave",
+            "Tab 暂时跳过 · 输入“交卷”结束 · Ctrl-C 暂离",
+        )
+    else:
+        keys = say("A line an answer, or: skip, done, quit", "每行一个答案，或输入：跳过、交卷、退出")
+    show(keys, dim=True)
+    if Sitting(db, sat).sit():
+        return True
+    until = f"{sat.deadline.astimezone():%H:%M}"
+    click.echo()
+    show(
+        text.paragraphs(
+            say(
+                f"Your answers are saved. The clock runs on until {until}.",
+                f"答案已保存，计时持续到 {until}。",
+            ),
+            say(
+                "- To go on: `quizzer mock`\n- To hand in: `quizzer mock --finish`",
+                "- 继续作答：`quizzer mock`\n- 交卷：`quizzer mock --finish`",
+            ),
+        )
+    )
+    return False

@@ -9,11 +9,6 @@ import click
 from quizzer.cli import shell
 from quizzer.common.language import current_language, say
 from quizzer.common.markdown import escape
-from quizzer.grading.papers import new_paper, store_papers
-from quizzer.render.html import to_html
-from quizzer.render.page import to_page
-from quizzer.render.terminal import to_terminal
-from quizzer.study.worksheet import blank_answers, draw_worksheet, worksheet_text
 
 MAX_COUNT = 500
 
@@ -34,7 +29,7 @@ def _free_paths(folder: Path) -> list[Path]:
     ),
     epilog="\b\nquizzer worksheet metrics regularization --count 8",
 )
-@click.argument("names", metavar="[TOPIC or QUESTION]...", nargs=-1)
+@click.argument("names", metavar="[TOPIC or QUESTION]...", nargs=-1, shell_complete=shell.complete_names)
 @click.option(
     "--count",
     type=click.IntRange(1, MAX_COUNT),
@@ -63,6 +58,12 @@ def worksheet(
     student: str,
     as_json: bool,
 ) -> None:
+    from quizzer.grading.papers import new_paper, store_papers
+    from quizzer.render.html import to_html
+    from quizzer.render.page import to_page
+    from quizzer.render.terminal import to_terminal
+    from quizzer.study.worksheet import blank_answers, draw_worksheet, worksheet_text
+
     bank, language = shell.current_bank(), current_language()
     problems: list[str] = []
     variants = draw_worksheet(bank, bank.select(names), count, Random(seed), without, problems)
@@ -79,12 +80,11 @@ def worksheet(
         shell.show_json({"paper": paper.id, "page": str(page), "text": str(text), "answers": str(answers)})
     else:
         to_read, also, to_fill = (escape(str(path)) for path in (page, text, answers))
+        grade = f'quizzer grade "{to_fill}"' if " " in str(answers) else f"quizzer grade {to_fill}"
         shell.show(
             say(
-                f"1. Read the questions in {to_read} or {also}.\n"
-                f"2. Fill in {to_fill}.\n3. Run: quizzer grade {to_fill}",
-                f"1. 在 {to_read} 或 {also} 中查看题目。\n"
-                f"2. 填写 {to_fill}。\n3. 运行：quizzer grade {to_fill}",
+                f"1. Read the questions in {to_read} or {also}.\n2. Fill in {to_fill}.\n3. Run: {grade}",
+                f"1. 在 {to_read} 或 {also} 中查看题目。\n2. 填写 {to_fill}。\n3. 运行：{grade}",
             )
         )
     shell.finish(problems)

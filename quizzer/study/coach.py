@@ -6,8 +6,10 @@ from datetime import datetime
 from functools import partial
 from random import Random
 
-from quizzer.bank import Bank, Question, topic_of
+from quizzer.bank import Bank, Question, Variant, draw, topic_of
+from quizzer.common.errors import UserError
 from quizzer.common.language import say
+from quizzer.render.question import whole_text
 from quizzer.study.evidence import DAY
 from quizzer.study.history import History, load_history
 from quizzer.study.planning import current_plan, exam_ids, nothing_to_ask, schedule_of
@@ -42,12 +44,14 @@ def picks(
     mistakes: bool = False,
     without: frozenset[str] = frozenset(),
     clock: Callable[[], datetime] = local_now,
+    faults: dict[str, str] | None = None,
 ) -> Iterator[Pick]:
     """Questions without end, from `ids` or else by the plan. Raises `UserError` if none can be offered.
 
     All that it remembers is in the database, so a new iterator goes on where an old one stopped.
+    What is wrong with each question that it has to pass over goes into `faults`, by id.
     """
-    rate = partial(_rate, bank, without)
+    rate = partial(_rate, bank, without, {} if faults is None else faults)
     while True:
         now, history = clock(), load_history(db, bank, student)
         plan, skipped = current_plan(db, student, now), _skipped(db, student, history)
@@ -66,7 +70,7 @@ def picks(
             stakes = dict.fromkeys(scope, 1)
         chosen = drilled or choose(situation, stakes, rate, rng)
         if chosen is None:
-            raise nothing_to_ask(bank, scope)
+            raise UserError("\n".join(faults.values())) if faults else nothing_to_ask(bank, scope)
         with db.write() as connection:
             recent = [*skipped, (chosen, history.last_attempt)][-OFFERS_KEPT:]
             tables.put_row(connection, tables.offers, student, {"recent": recent})
@@ -78,9 +82,31 @@ def picks(
         yield Pick(bank.question(chosen), reason)
 
 
-def _rate(bank: Bank, without: frozenset[str], question_id: str) -> float | None:
-    question = next(bank.questions([question_id], []), None)
-    if question is None or question.exam_only or question.tags & without:
+def drawn(offers: Iterator[Pick], seed: int | None, faults: dict[str, str]) -> Iterator[tuple[Variant, str]]:
+    """A variant of each pick, with the reason for it. `faults` is the one that `picks` was given."""
+    asked = 0
+    for pick in offers:
+        try:
+            # The first is the variant that `preview` shows for this seed.
+            variant = draw(pick.question, Random(None if seed is None else seed + asked))
+            whole_text(variant)
+        except UserError as error:
+            faults[pick.question.id] = str(error)
+        else:
+            asked += 1
+            yield variant, pick.reason
+
+
+def _rate(bank: Bank, without: frozenset[str], faults: dict[str, str], question_id: str) -> float | None:
+    if question_id in faults:
+        return None
+    try:
+        question = bank.question(question_id)
+    except UserError as error:
+        if not bank.is_withheld(question_id):  # A fault's text may quote an exam's question.
+            faults[question_id] = str(error)
+        return None
+    if question.exam_only or question.tags & without:
         return None
     return per_minute(min((TAG_STAKES.get(tag, 1) for tag in question.tags), default=1), question.minutes)
 

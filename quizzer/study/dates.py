@@ -57,11 +57,16 @@ def read_date(text: str, today: date) -> date:
     return day
 
 
+def weekday(day: date) -> str:
+    return say(_WEEKDAYS[day.weekday()][:3].title(), f"周{'一二三四五六日'[day.weekday()]}")
+
+
+def day_and_month(day: date) -> str:
+    return say(f"{day.day} {_MONTHS[day.month - 1]}", f"{day.month}月{day.day}日")
+
+
 def short_date(day: date) -> str:
-    return say(
-        f"{_WEEKDAYS[day.weekday()][:3].title()} {day.day} {_MONTHS[day.month - 1]}",
-        f"{day.month}月{day.day}日 周{'一二三四五六日'[day.weekday()]}",
-    )
+    return say(f"{weekday(day)} {day_and_month(day)}", f"{day_and_month(day)} {weekday(day)}")
 
 
 def long_date(day: date) -> str:

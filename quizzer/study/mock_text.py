@@ -11,8 +11,7 @@ from quizzer.common.language import say
 from quizzer.common.markdown import table
 from quizzer.grading.grade import Graded, GradedItem
 from quizzer.grading.marks import json_score, score_text
-from quizzer.render.question import mark_text, paragraphs, solution, stem, title, whole_text
-from quizzer.render.question import part_text as asked_text
+from quizzer.render.question import asked_text, mark_text, paragraphs, solution, stem, title, whole_text
 from quizzer.render.report import graded_json
 from quizzer.render.terminal import to_terminal
 from quizzer.study.mock import Mock
@@ -47,11 +46,14 @@ def _out_of(items: Sequence[GradedItem]) -> str:
 def _item_review(item: GradedItem) -> str:
     variant = item.attempt.variant
     heading = f"## {item.attempt.item}\\. {title(variant)} · {_out_of([item])}"
-    marks = [mark_text(variant, mark, with_key=False) for mark in item.marks.parts]
+    marks = [mark_text(variant, mark, with_key=False, numbered=True) for mark in item.marks.parts]
     if item.score == item.points:
         return paragraphs(heading, *marks)
-    parts = map(paragraphs, (asked_text(variant, part) for part in variant.question.parts), marks)
-    return paragraphs(heading, stem(variant), *parts, say("### Solution", "### 解答"), solution(variant))
+    parts = map(
+        paragraphs, (asked_text(variant, part, numbered=True) for part in variant.question.parts), marks
+    )
+    worked = solution(variant, numbered=True)
+    return paragraphs(heading, stem(variant), *parts, say("### Solution", "### 解答"), worked)
 
 
 def open_json(mock: Mock, now: datetime) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from functools import partial
 from math import ceil, log
 
 from quizzer.bank import topic_of
+from quizzer.study.course import in_course_order
 from quizzer.study.learner import Learner
 from quizzer.study.plan import Plan
 from quizzer.study.policy import READY, chances, room_to_gain
@@ -18,7 +19,8 @@ USUAL_MINUTES = 2.5  # for a question in a topic that is newer than the plan
 def lay_out(
     plan: Plan, learner: Learner, ids: Sequence[str], after: Callable[[str], Sequence[str]], now: datetime
 ) -> Schedule:
-    needs = [_need(plan, learner, questions, after(topic), now) for topic, questions in by_topic(ids).items()]
+    topics = by_topic(in_course_order(ids))  # Of topics with as much to gain, the earlier is planned first.
+    needs = [_need(plan, learner, questions, after(topic), now) for topic, questions in topics.items()]
     return schedule(needs, now.date(), plan.exam, plan.minutes, 60 * (24 - now.hour) - now.minute)
 
 
@@ -37,7 +39,7 @@ def _need(plan: Plan, learner: Learner, questions: list[str], after: Sequence[st
         new=ceil(pace * sum(untried)),
         review=ceil(pace * sum(reviews)),
         size=ceil(pace * len(questions)),
-        gain=sum(map(partial(room_to_gain, learner), questions, expected)) / len(questions),
+        gain=round(sum(map(partial(room_to_gain, learner), questions, expected)) / len(questions), 9),
         after=tuple(after),
         begun=not all(untried),
         spent_today=round(pace * sum(trace.time >= midnight for trace in traces if trace)),

@@ -6,6 +6,7 @@ from statistics import fmean
 from typing import Any
 
 from quizzer.bank import Bank, topic_of
+from quizzer.study.course import in_course_order
 from quizzer.study.history import History, load_history
 from quizzer.study.planning import current_plan, exam_ids, schedule_of
 from quizzer.study.readiness import Forecast, Mastery, by_topic, forecast, mastery
@@ -38,6 +39,7 @@ class Progress:
     forecast: Forecast | None  # For the exam day, or for tomorrow if there is no plan.
     topics: dict[str, Mastery]  # The exam's, and any others that were tried.
     in_exam: list[str]
+    latest: list[float]  # The last few scores, oldest first.
     trend: list[float]  # At each of the latest answers, the mean score over a window ending there.
     mistakes: list[Recurring]
     next: list[Step]
@@ -46,10 +48,10 @@ class Progress:
 def progress_of(db: Database, bank: Bank, student: str, now: datetime) -> Progress:
     history, plan = load_history(db, bank, student), current_plan(db, student, now)
     learner, everything = history.learner, bank.offered(bank.ids)
-    examined = sorted(set(everything).intersection(exam_ids(bank, plan)))
+    examined = in_course_order(set(everything).intersection(exam_ids(bank, plan)))
     begun = set(map(topic_of, learner.evidence.traces))
     shown = {t: ids for t, ids in by_topic(everything).items() if t in begun} | by_topic(examined)
-    topics = {topic: mastery(learner, ids, now + OVERNIGHT) for topic, ids in sorted(shown.items())}
+    topics = {topic: mastery(learner, shown[topic], now + OVERNIGHT) for topic in in_course_order(shown)}
     in_exam = list(by_topic(examined))
     mistakes = _recurring(history, everything)
     with db.read() as connection:
@@ -67,6 +69,7 @@ def progress_of(db: Database, bank: Bank, student: str, now: datetime) -> Progre
         forecast=forecast(learner, examined, plan.starts(now) if plan else now + OVERNIGHT),
         topics=topics,
         in_exam=in_exam,
+        latest=history.scores[-TREND_WINDOW:],
         trend=_trend(history.scores),
         mistakes=mistakes,
         next=steps,

@@ -70,18 +70,28 @@ def forecast_text(progress: Progress) -> str:
 
 
 def trend_text(progress: Progress) -> str:
-    if len(progress.trend) < 2:
+    """A plot once there are answers enough to show a trend, and until then the answers themselves."""
+    heading, count = say("## Trend", "## 趋势"), len(progress.trend)
+    if count < 2:
         return ""
-    line = Series("line", list(range(1, len(progress.trend) + 1)), [100 * mean for mean in progress.trend])
+    if count < TREND_WINDOW:
+        marks = " ".join("✓" if score == 1 else "◐" if score else "✗" for score in progress.latest)
+        said = say(
+            f"So far: {marks}  \nA plot appears after {TREND_WINDOW} answers.",
+            f"目前的作答：{marks}  \n答满 {TREND_WINDOW} 题后显示趋势图。",
+        )
+        return paragraphs(heading, said)
+    first = TREND_WINDOW // 2  # A mean of fewer answers than this only swings.
+    means = [100 * mean for mean in progress.trend[first - 1 :]]
     figure = Figure(
         [
-            line,
-            Series("line", [1, len(progress.trend)], [100 * READY] * 2, say("ready", "掌握线"), dashed=True),
+            Series("line", list(range(first, count + 1)), means),
+            Series("line", [first, count], [100 * READY] * 2, say("ready", "掌握线"), dashed=True),
         ],
-        x=say(f"Your last {len(progress.trend)} answers", f"最近 {len(progress.trend)} 次作答"),
+        x=say(f"Your last {count} answers", f"最近 {count} 次作答"),
         y=say(f"Score (%), mean of {TREND_WINDOW}", f"得分率（%），{TREND_WINDOW} 次滑动平均"),
     )
-    return paragraphs(say("## Trend", "## 趋势"), figure_block(figure))
+    return paragraphs(heading, figure_block(figure))
 
 
 def _mistakes(bank: Bank, mistakes: list[Recurring]) -> str:
@@ -102,15 +112,15 @@ def _step(bank: Bank, step: Step) -> str:
     if step.kind == "weak":
         learn, practise = command("learn", *step.topics), command("practice", *step.topics)
         return say(
-            f"Your weakest topic is {topics}: {learn}, then {practise}",
-            f"最薄弱的是{topics}：先 {learn}，再 {practise}",
+            f"Work on your weakest topic, {topics}:  \n  {learn}  \n  {practise}",
+            f"补强最薄弱的主题“{topics}”：  \n  {learn}  \n  {practise}",
         )
     if step.kind == "today" and not topics:
         return say("Keep up the mixed practice: `quizzer practice`", "继续综合练习：`quizzer practice`")
     return {
         "resume": say("Finish your mock exam: `quizzer mock`", "完成未交卷的模拟考试：`quizzer mock`"),
         "today": say(
-            f"Today is for {topics}: `quizzer practice`", f"今天的主题是{topics}：`quizzer practice`"
+            "Do today's part of your plan: `quizzer practice`", "完成今天的计划：`quizzer practice`"
         ),
         "mistakes": say(
             "Drill those mistakes: `quizzer practice --mistakes`",

@@ -64,8 +64,8 @@ def worksheet_text(paper: Paper, answers_name: str) -> str:
     return paragraphs(
         say(f"# Worksheet {paper.id}", f"# 练习卷 {paper.id}"),
         say(
-            f"Answer between the quotes in `{answers_name}`, then run `quizzer grade {answers_name}`.",
-            f"请把答案填在 `{answers_name}` 的引号之间，然后运行 `quizzer grade {answers_name}`。",
+            f"Answer between the quotes in `{answers_name}`. Then run: `quizzer grade {answers_name}`",
+            f"请把答案填在 `{answers_name}` 的引号之间，然后运行：`quizzer grade {answers_name}`",
         ),
         *(
             f"## {item.number}\\. {title(item.variant)} · {points_text(item.points)}\n\n"

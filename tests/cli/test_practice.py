@@ -54,8 +54,10 @@ def test_broken_and_exam_only_questions_are_passed_over(cli, write_bank):
     undrawable = "# U\n## x: x?\n- answer: `1 / 0`"
     secret = "---\ntags: exam-only\n---\n# Secret\n## x: x?\n- answer: `2`"
     bank = write_bank({"t/a.md": "# Broken", "t/b.md": undrawable, "t/c.md": secret, "t/d.md": FRUIT})
-    shown = cli("--bank", bank, "practice", "t", "--count", 3, typed="A\nA\nA\n", code=1).stdout
-    assert shown.count("Which is a fruit?") == 3
+    result = cli("--bank", bank, "practice", "t", "--count", 3, typed="A\nA\nA\n", code=1)
+    assert result.stdout.count("Which is a fruit?") == 3
+    assert [result.stderr.count(f"{name}.md") > 0 for name in "abc"] == [True, True, False]
+    assert "b.md" in cli("--bank", bank, "practice", "t/b", code=2).stderr
     assert [one["id"] for one in cli.json("--bank", bank, "list", "t", code=1)] == ["t/b", "t/d"]
 
 
@@ -85,6 +87,7 @@ def test_keys_and_history_at_a_terminal(cli, write_bank):
         ("32\x1b[D.\r", "Correct"),
         ("\x1b[A\r", "Incorrect"),
         ("\t", "Solution"),
+        ("\r", "2 · "),
     ]:
         child.expect(r"\x1b\[\?2004h")  # The editor has the terminal.
         child.send(keys)
@@ -116,3 +119,25 @@ DERIVATION = """
 def test_a_derivation_is_taken_a_line_at_a_time(cli, write_bank, lines, said):
     bank = write_bank({"t/q.md": DERIVATION})
     assert said in cli("--bank", bank, "practice", "t", "--count", 1, typed=lines).stdout
+
+
+def test_a_derivation_shows_its_start_as_maths_and_acknowledges_each_line(cli, write_bank):
+    bank = write_bank({"t/q.md": DERIVATION})
+    shown = cli("--bank", bank, "practice", "t", "--count", 1, typed="d/dx(x^2 + x)\n2x + 1").stdout
+    assert "(x(x + 1))" in shown
+    assert "Follows · read as d/dx(x^2 + x)" in shown
+    assert "Correct · read as 2*x + 1\n" in shown
+    assert shown.count("one step a line") == 1
+
+
+def test_a_skip_shows_the_parts_that_the_solution_answers(practise):
+    asked, _, after = practise("skip").partition("Skipped")
+    before_solution = after.partition("Solution")[0]
+    assert ["(1)" in asked, "(2)" in before_solution, "(3)" in before_solution] == [True] * 3
+
+
+def test_the_place_of_a_fault_in_a_long_answer_is_shown_within_the_screen(practise):
+    lines = practise("1 + " * 40 + "甲 + " + "2 + " * 40 + "3").splitlines()
+    pointer = next(number for number, line in enumerate(lines) if line.strip() == "^^")
+    assert cell_len(lines[pointer - 1].partition("甲")[0]) == lines[pointer].index("^")
+    assert cell_len(lines[pointer - 1]) <= 80

@@ -68,3 +68,14 @@ def test_the_command_makes_shows_changes_and_clears_a_plan(each_database, cli, m
     cli("plan", "--student", "other", code=2)
     cli("plan", "--clear")
     cli("plan", code=2)
+
+
+def test_the_grid_shows_each_days_minutes_in_sixty_columns(cli, monkeypatch):
+    monkeypatch.setattr("quizzer.cli.shell.now", lambda: NOW)
+    monkeypatch.setenv("COLUMNS", "60")
+    days = cli.json("plan", "--exam", "in 9 days", "--minutes", 5, "metrics")["days"]
+    lines = cli("plan").stdout.splitlines()
+    cells = [cell for line in lines if line.startswith("Performance measures") for cell in line.split()[2:]]
+    minutes = [sum(day["new"].values()) + sum(day["review"].values()) for day in days]
+    assert [int(cell.strip("↻·") or 0) for cell in cells] == minutes
+    assert max(map(len, lines)) <= 60

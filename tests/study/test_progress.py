@@ -49,6 +49,10 @@ def test_the_report_fits_sixty_columns(cli, monkeypatch, language, heading):
     grade(cli, "3/4", "0.6", "0.6")
     text = cli("--lang", language, "progress").stdout
     assert heading in text
+    assert "✓ ✗ ✗" in text
+    grade(cli, *["3/4"] * 9)
+    text = cli("--lang", language, "progress").stdout + text
+    assert "┌" in text
     assert "--mistakes" in text
     assert max(map(cell_len, text.splitlines())) <= 60
 
