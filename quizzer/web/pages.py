@@ -23,7 +23,7 @@ from quizzer.web.access import csrf_token
 from quizzer.web.answers import MAX_ANSWER, grid_fault, grid_shape, reading
 from quizzer.web.site import site_of
 
-_LONGEST_CACHED = 2000
+_LONGEST_CACHED = 1000
 
 
 @lru_cache(maxsize=16384)
@@ -33,12 +33,8 @@ def _cached_html(markdown: str) -> str:
 
 def typeset(markdown: str) -> Markup:
     """A class's papers share most of their prompts and options, so short texts are kept."""
-    is_small = len(markdown) <= _LONGEST_CACHED and not has_figure(markdown)
+    is_small = len(markdown) <= _LONGEST_CACHED
     return Markup((_cached_html if is_small else to_html)(markdown))
-
-
-def has_figure(markdown: str) -> bool:
-    return "```figure" in markdown
 
 
 _templates = Environment(

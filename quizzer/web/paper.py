@@ -15,7 +15,7 @@ from quizzer.grading.papers import Item, Paper
 from quizzer.render.question import stem
 from quizzer.web.access import Visit, not_found
 from quizzer.web.answers import Reading, Typed, reading
-from quizzer.web.pages import as_json, has_figure, page, typeset
+from quizzer.web.pages import as_json, page, typeset
 
 _ALWAYS_SENT = 2  # questions
 _SLOW = timedelta(milliseconds=50)
@@ -70,13 +70,9 @@ def saved(visit: Visit, variant: Variant, draft: Draft, deadline: datetime | Non
 
 
 def _stem_now(visit: Visit, item: Item) -> str | None:
-    """None leaves it for the page to fetch, which spreads the work when a whole class starts at once.
-
-    That goes for a figure, which costs more than the rest of the paper, and for all once the reply is slow.
-    """
-    if item.number > _ALWAYS_SENT and visit.site.clock() - visit.now > _SLOW:
-        return None
-    return None if has_figure(text := stem(item.variant)) else text
+    """None once the reply is slow: the page fetches the rest, which spreads a class's start over minutes."""
+    is_slow = visit.site.clock() - visit.now > _SLOW
+    return None if is_slow and item.number > _ALWAYS_SENT else stem(item.variant)
 
 
 def paper_page(

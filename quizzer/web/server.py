@@ -18,7 +18,6 @@ from quizzer.common.errors import UserError
 from quizzer.common.language import say
 from quizzer.common.storage import open_store
 from quizzer.marking import Key
-from quizzer.render.figure import Figure, Series, figure_block
 from quizzer.render.html import to_html
 from quizzer.web.address import Address
 from quizzer.web.app import create_app
@@ -33,7 +32,6 @@ _KEEP_ALIVE_SECONDS = 75  # Longer than a proxy keeps an idle connection, or it 
 def _warm_up() -> None:
     """Load what is otherwise loaded on first use, so that the first students do not wait for it."""
     to_html(f"${Key('x^2', variables={'x': (1, 2)}).read('2x').latex}$")
-    to_html(figure_block(Figure([Series("line", [0, 1], [0, 1])])))
     gc.freeze()  # A full collection of all that is loaded would stall every request.
 
 

@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, datetime, timedelta
 
-import httpx
+import httpx2
 import pytest
 from playwright.sync_api import expect
 
@@ -47,6 +47,16 @@ def new_page(browser):
 
 def fits(page):
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def as_when_busy(route):
+    """The paper without the text of its second question."""
+    reply = route.fetch()
+    body, count = re.subn(
+        r'(?s)<div class="markdown"><figure>.*?</figure>', '<div data-stem="2">', reply.text()
+    )
+    assert count == 1
+    route.fulfill(response=reply, body=body)
 
 
 def test_joining_practising_and_teaching(db, bank_folder, new_page):
@@ -107,8 +117,12 @@ def test_an_exam_survives_a_dropped_connection_a_reload_and_a_killed_server(db, 
         page.goto(server.url)
         page.get_by_role("link", name="Go to the exam").click()
         page.get_by_role("button", name="Start the exam").click()
+        expect(page.get_by_role("timer")).to_be_visible()
+        page.route("**/exams/*", as_when_busy, times=1)
+        page.reload()
         expect(page.get_by_role("timer")).to_have_text(re.compile("59:|1:00:00"))
-        expect(page.locator("#item-2 svg")).to_be_visible()
+        page.locator("#item-2").scroll_into_view_if_needed()
+        expect(page.locator("[data-stem='2'] svg")).to_be_visible()
         page.locator(f"#item-3 [value={key_of(paper, 3)}]").check()
         for place, entry in enumerate("1234"):
             page.locator(".grid input").nth(place).fill(entry)
@@ -158,8 +172,8 @@ def test_two_servers_share_one_postgresql(postgres_url, monkeypatch, request, ba
     with (
         Server(bank=bank_folder) as one,
         Server(bank=bank_folder) as other,
-        httpx.Client(base_url=one.url, trust_env=False, timeout=60) as to_one,
-        httpx.Client(base_url=other.url, trust_env=False, timeout=60) as to_other,
+        httpx2.Client(base_url=one.url, trust_env=False, timeout=60) as to_one,
+        httpx2.Client(base_url=other.url, trust_env=False, timeout=60) as to_other,
     ):
         here, there = Visitor(to_one, session), Visitor(to_other, session)
         path = here.practise("t/grid")
