@@ -27,6 +27,7 @@ from quizzer_engine.derive import CATALOGUE, Derivation, Step, derive
 __all__ = ["CATALOGUE", "derivation", "derived", "matching", "worked"]
 
 _NAME = re.compile(r"[A-Za-z]\w*")
+_EXPECTATION = re.compile(r"E\[(.*?)\]")
 _OPENING = {"equal": "= ", "equivalent": r"\iff "}
 
 
@@ -49,7 +50,8 @@ def _stored(path: Path) -> Derivation | None:
 
 def _store(path: Path, done: Derivation) -> None:
     body = json.dumps([asdict(step) for step in done.steps]).encode()
-    path.parent.mkdir(parents=True, exist_ok=True)
+    path.parent.parent.mkdir(mode=0o700, exist_ok=True)
+    path.parent.mkdir(mode=0o700, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder, path.name)
         draft.write_bytes(_seal(path, body) + b"\n" + body)
@@ -121,6 +123,16 @@ def _put_in(text: str, values: dict[str, Any]) -> Formula:
     return formula(text, **{key: values[key] for key in _NAME.findall(text) if key in values})
 
 
+def _typeset(text: str, values: dict[str, Any]) -> str:
+    """The marker would read E[u] as a product, so each expectation goes through it under a name."""
+    insides = _EXPECTATION.findall(text)
+    named = _EXPECTATION.sub(lambda found: f"E_{insides.index(found[1])}", text)
+    latex = marking.to_latex(_put_in(named, values))
+    for place, inside in enumerate(insides):
+        latex = latex.replace(f"E_{{{place}}}", f"E[{_typeset(inside, values)}]")
+    return latex
+
+
 def derived(name: str, /, **values: Any) -> Formula:
     """A result of `quizzer derive`, with numbers or other formulas in place of the given names."""
     done, result, values = _chosen(name, values)
@@ -132,8 +144,8 @@ def derivation(name: str, /, **values: Any) -> Bilingual:
     done, result, values = _chosen(name, values)
     steps: list[Step] = []
     for step in done.leading_to(result) if result else done.steps:
-        if (text := _put_in(step.text, values)) != step.text:
-            step = replace(step, text=text, latex=marking.to_latex(text))
+        if _put_in(step.text, values) != step.text:
+            step = replace(step, latex=_typeset(step.text, values))
         if step.kind == "start" or step.latex != steps[-1].latex:
             steps.append(step)
     return _as_markdown(steps)

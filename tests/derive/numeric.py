@@ -36,7 +36,7 @@ RELATION = re.compile(r" (>=|<|=) ")
 @cache
 def parsed(text):
     python = re.sub(r"d/d(\w+)\(", r"slope('\1', ", text).replace("^", "**").replace("lambda", "lam")
-    return ast.parse(python, mode="eval").body
+    return ast.parse(python.replace("[", "(").replace("]", ")"), mode="eval").body
 
 
 def value(text, world):

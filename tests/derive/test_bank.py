@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from quizzer.bank import derived as module
+from quizzer.bank.catalogue import Bank, bundled_folder
 from quizzer.bank.derived import derivation, derived, worked
 from quizzer.bank.values import CodeError
 from quizzer.cli import quizzer
@@ -43,6 +44,20 @@ def test_steps_are_worked_in_the_given_numbers():
     assert "17" in steps.en.splitlines()[-1]
     assert "Var" not in steps.en
     assert steps.en.count("$$") == steps.zh.count("$$") == 6
+
+
+def test_expectations_keep_their_brackets_when_numbers_go_in():
+    steps = derivation("bias-variance", a=2, c=-1, fbar="mu").en.replace(r"\left", "").replace(r"\right", "")
+    assert "E[(y_{D} - 2 f + 1)^{2}]" in steps
+    assert "- 4 E[e] E[u]" in steps
+
+
+def test_every_formula_key_of_the_bundled_bank_is_derived():
+    bank = Bank([bundled_folder()])
+    parts = [part for name in bank.ids for part in bank.question(name).parts]
+    keys = [part.answer for part in parts if part.kind in ("formula", "derivation")]
+    assert keys
+    assert [key.place for key in keys if "derived" not in key.calls or "formula" in key.calls] == []
 
 
 @pytest.mark.parametrize(

@@ -63,6 +63,7 @@ def rmsprop(v):
 
 def standardization(v):
     scaled, scores = (v.x_ - v.c) / v.d, StandardScaler().fit_transform(v.x_[:, None])
+    scores *= v.s / (v.a * v.s**v.p)
     return {"mean": scaled.mean(), "variance": scaled.var(), "z-mean": scores.mean(), "result": scores.var()}
 
 
@@ -87,18 +88,26 @@ def svm_primal(v):
     fit_svm(v)
     distances = np.abs(v.x_ @ v.w + v.b) / np.linalg.norm(v.w)
     vars(v)["@i"] = distances.argmin()
-    return {"margin": distances.min(), "constraint": 0, "result": 1 / (2 * distances.min() ** 2)}
+    return {"margin": distances.min(), "constraint": 0, "result": v.a / (2 * distances.min() ** 2)}
 
 
 def svm_stationarity(v):
     return {"lagrangian": fit_svm(v), "result": v.w, "gradient": 0, "balance": 0}
 
 
+def svm_five_points(v):
+    labels = np.array([getattr(v, f"y_{i}") for i in range(1, 6)])
+    machine = SVC(kernel="linear", C=1e8, tol=1e-10).fit(v.x__[:5] + 4 * labels[:, None], labels)
+    multipliers = dict(zip(machine.support_, np.abs(machine.dual_coef_[0]), strict=True))
+    vars(v).update({f"lam_{i + 1}": multipliers.get(i, 0) for i in range(5)})
+    return {"result": 0}
+
+
 def maximum_entropy(v):
-    v.k = 1 if v.k == 1 else 3
+    v.a, v.k = (1, 1) if v.k == 1 else (2, 3)
 
     def entropy(p):
-        return stats.entropy([p, *[(1 - p) / v.k] * v.k], base=2)
+        return stats.entropy([p / v.a] * v.a + [(1 - p) / v.k] * v.k, base=2)
 
     best = optimize.minimize_scalar(lambda p: -entropy(p), bounds=(0, 1), options={"xatol": 1e-9})
     return {"slope": slope(entropy, v.p), "result": best.x, "maximum": -best.fun}
@@ -156,6 +165,7 @@ ORACLES = {
     "decay-update": decay_update,
     "svm-primal": svm_primal,
     "svm-stationarity": svm_stationarity,
+    "svm-five-points": svm_five_points,
     "svm-dual": lambda v: {"result": fit_svm(v), "balance": 0},
     "maximum-entropy": maximum_entropy,
     "pca-eigenproblem": pca_eigenproblem,

@@ -96,7 +96,7 @@ def test_the_marker_reads_each_line_of_latex_as_its_text(name):
     steps = derive(name, bool(CATALOGUE[name].parameters)).steps
     for step in (step for step in steps if "d/d" not in step.text and not RELATION.search(step.text)):
         names = set(re.findall(r"\b[A-Za-z]\w*\b(?!\()", step.text)) - {"m"}
-        if name.startswith("svm"):
+        if name.startswith("svm") and name != "svm-five-points":
             names = {"a", "b", "c", "d", "lambda_i", "y_i", "x_ij", "w_j"}
         if name == "softmax-shift":
             names = {"c", "z_j"}

@@ -32,6 +32,9 @@ def _svm(world, rng):
 
 
 def _particular(name, world, rng):
+    if name == "svm-five-points":
+        labels = {f"y_{i}": label for i, label in enumerate(rng.permutation([1, 1, -1, -1, -1]), start=1)}
+        return labels | {f"lam_{i}": rng.uniform(0.2, 2) for i in range(1, 6)}
     if name.startswith("svm"):
         return _svm(world, rng)
     if name == "standardization":

@@ -19,8 +19,8 @@ def bias_variance(work: Work, a: Expr, c: Expr) -> None:
     """The expected squared error of the prediction a f + c."""
     deviation = work.given(
         equation(u, f - fbar),
-        r"How far the prediction $f$ lies from its mean $\bar{f}$ over training sets.",
-        r"预测值 $f$ 与它在各训练集上的均值 $\bar{f}$ 之差。",
+        "How far the output $f$ lies from its mean over training sets.",
+        "输出 $f$ 与它在各训练集上的均值之差。",
     )
     noise = work.given(
         equation(e, observed - y),
@@ -28,9 +28,9 @@ def bias_variance(work: Work, a: Expr, c: Expr) -> None:
         "噪声：观测标签减去真实值。假设它的均值为 0，且与 $f$ 独立。",
     )
     work.start("", expectation(u), "First, the mean deviation.", "先求偏离量的均值。")
-    work.then(_by_linearity(using(u, deviation)), r"$\bar{f}$ is a constant.", r"$\bar{f}$ 是常数。")
+    work.then(_by_linearity(using(u, deviation)), "The mean is a constant.", "均值是常数。")
     mean_deviation = work.then(
-        work.last.xreplace({expectation(f): fbar}), r"$E[f]$ is $\bar{f}$.", r"$E[f]$ 就是 $\bar{f}$。"
+        work.last.xreplace({expectation(f): fbar}), "$E[f]$ is that mean.", "$E[f]$ 就是这个均值。"
     )
 
     work.start(

@@ -54,7 +54,10 @@ CATALOGUE: dict[str, Entry] = {
         ("adagrad", "Adagrad's cancellation", "Adagrad 公式的化简", {}),
         ("rmsprop", "RMSprop's average, unrolled", "展开 RMSprop 的滑动平均", {}),
     ),
-    **_topic("feature-scaling", ("standardization", "Mean 0 and variance 1", "均值为 0、方差为 1", {})),
+    **_topic(
+        "feature-scaling",
+        ("standardization", "Mean 0 and variance 1", "均值为 0、方差为 1", {"a": 1, "p": 1}),
+    ),
     **_topic(
         "bias-variance",
         ("bias-variance", "The bias-variance decomposition", "偏差-方差分解", {"a": 1, "c": 0}),
@@ -64,12 +67,14 @@ CATALOGUE: dict[str, Entry] = {
     ),
     **_topic(
         "svm",
-        ("svm-primal", "From the margin to the primal problem", "从间隔到原问题", {"c": 1}),
+        ("svm-primal", "From the margin to the primal problem", "从间隔到原问题", {"a": 1, "c": 1}),
         ("svm-stationarity", "Stationarity of the Lagrangian", "拉格朗日函数的驻点条件", {"a": 1, "c": 1}),
+        ("svm-five-points", "The multipliers of five points", "五个点的乘子约束", {}),
         ("svm-dual", "From the Lagrangian to the dual", "从拉格朗日函数到对偶问题", {"a": 1, "c": 1}),
     ),
     **_topic(
-        "decision-trees", ("maximum-entropy", "The maximum of binary entropy", "二元熵的最大值", {"k": 1})
+        "decision-trees",
+        ("maximum-entropy", "The maximum of binary entropy", "二元熵的最大值", {"a": 1, "k": 1}),
     ),
     **_topic(
         "unsupervised",

@@ -7,9 +7,9 @@ from quizzer_engine.derive.notation import Expr, equation, log2, p
 from quizzer_engine.derive.work import Work
 
 
-def maximum_entropy(work: Work, k: Expr) -> None:
-    """One class has probability p, and `k` others share the rest equally."""
-    entropy = -p * log2(p) - (1 - p) * log2((1 - p) / k)
+def maximum_entropy(work: Work, a: Expr, k: Expr) -> None:
+    """`a` classes share the probability p equally, and `k` others share the rest."""
+    entropy = -p * log2(p / a) - (1 - p) * log2((1 - p) / k)
     work.start(
         "H'(p)", Derivative(entropy, p), "The slope of the entropy, in bits.", "熵（以比特为单位）的导数。"
     )

@@ -1,6 +1,6 @@
 """Standardization."""
 
-from sympy import symbols
+from sympy import powsimp, symbols
 
 from quizzer_engine.derive.algebra import (
     constants_out,
@@ -12,12 +12,12 @@ from quizzer_engine.derive.algebra import (
     split_sums,
     using,
 )
-from quizzer_engine.derive.notation import equation, m, mu, over_samples, x_i
+from quizzer_engine.derive.notation import Expr, equation, m, mu, over_samples, x_i
 from quizzer_engine.derive.work import Work
 
 
-def standardization(work: Work) -> None:
-    """The mean and variance of (x - c)/d, and then of the z-score."""
+def standardization(work: Work, a: Expr, p: Expr) -> None:
+    """The mean and variance of (x - c)/d, and then with c = mu and d = a s^p, as in the z-score."""
     c, d, s = symbols("c d s")
     values, squares = over_samples(x_i), over_samples((x_i - mu) ** 2)
     work.given(equation(mu, values / m), "The feature's mean.", "特征的均值。")
@@ -61,13 +61,13 @@ def standardization(work: Work) -> None:
     )
     variance = work.keep("variance")
 
-    z_score = equation(c, mu), equation(d, s)
+    divisor = a * s**p
+    reason = (
+        (r"A z-score has $c = \mu$ and $d = s$.", r"z 分数取 $c = \mu$、$d = s$。")
+        if divisor == s
+        else (r"Now subtract $\mu$, and put in the new divisor.", r"现在改为减去 $\mu$，并代入新的除数。")
+    )
     for label, value, name in ((r"\bar{z}", mean, "z-mean"), (r"\operatorname{Var}(z)", variance, "result")):
-        work.start(
-            label,
-            shown_using(value, *z_score),
-            r"A z-score has $c = \mu$ and $d = s$.",
-            r"z 分数取 $c = \mu$、$d = s$。",
-        )
-        work.then(released(work.last), "Cancel.", "化简。")
+        work.start(label, shown_using(value, equation(c, mu), equation(d, divisor)), *reason)
+        work.then(powsimp(released(work.last)), "Cancel.", "化简。")
         work.keep(name)

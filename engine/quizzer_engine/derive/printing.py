@@ -112,6 +112,8 @@ class Printer:
     def power(self, base: Expr, exponent: Expr) -> str:
         if exponent == S.Half:
             return rf"\sqrt{{{self.show(base)}}}" if self.latex else f"sqrt({self.show(base)})"
+        if base.func == held:
+            return self.power(base.args[0], exponent)
         is_plain = isinstance(base, Symbol | Indexed | Function) and not isinstance(base, exp | log)
         shown = self.show(base) if is_plain else self.bracketed(base)
         if self.latex:
@@ -170,6 +172,8 @@ class Printer:
         name, argument = expr.func.__name__, expr.args[0]
         if expr.func in (vector, held):
             return self.show(argument)
+        if expr.func == expectation:
+            return f"E[{self.show(argument)}]"
         if not self.latex:
             return f"{'ln' if name == 'log' else name}({', '.join(map(self.show, expr.args))})"
         if expr.func == dot:
@@ -177,8 +181,6 @@ class Printer:
             return r" \cdot ".join(sides)
         if expr.func == norm:
             return rf"\|{self.show(argument)}\|"
-        if expr.func == expectation:
-            return f"E[{self.show(argument)}]"
         if expr.func == exp:
             exponent = self.show(argument)
             return rf"\exp{self.bracketed(argument)}" if r"\frac" in exponent else f"e^{{{exponent}}}"

@@ -1,6 +1,6 @@
 """The hard-margin support vector machine: primal, stationarity and dual."""
 
-from sympy import Derivative, Ge, Sum, Symbol
+from sympy import Derivative, Ge, Indexed, S, Sum, Symbol
 
 from quizzer_engine.derive.algebra import (
     bilinear_dot,
@@ -21,6 +21,7 @@ from quizzer_engine.derive.notation import (
     i,
     j,
     lam_i,
+    m,
     norm,
     over_samples,
     vector,
@@ -38,8 +39,8 @@ LAGRANGIAN = (
 )
 
 
-def svm_primal(work: Work, c: Expr) -> None:
-    """With w and b scaled so that the nearest points have functional margin `c`."""
+def svm_primal(work: Work, a: Expr, c: Expr) -> None:
+    """With w and b scaled so that the nearest points have functional margin `c`; `a` scales the objective."""
     d, length = Symbol("d"), norm(weights)
     work.given(
         equation(length * d, c),
@@ -63,10 +64,11 @@ def svm_primal(work: Work, c: Expr) -> None:
     work.keep("constraint")
     work.start(
         "",
-        1 / (2 * d**2),
+        a / (2 * d**2),
         "This falls as $d$ grows, so minimizing it maximizes the margin.",
         "此式随 $d$ 增大而减小，最小化它就是最大化间隔。",
     )
+    work.keep("start")
     work.then(
         using(work.last, margin),
         "Put in $d$, to get the primal objective.",
@@ -109,6 +111,26 @@ def svm_stationarity(work: Work, a: Expr, c: Expr) -> None:
         "这是对乘子的约束，并不能给出 $b$；求 $b$ 要用支持向量。",
     )
     work.keep("balance")
+
+
+def svm_five_points(work: Work) -> None:
+    """Stationarity in b, written out so that a question can put in the labels y_1 to y_5."""
+    _, with_b = split_sums(_lagrangian(S.One, S.One)).as_independent(b)
+    terms = with_b.xreplace({m: S(5)}).doit()
+    terms = terms.replace(Indexed, lambda base, index: Symbol(f"{base}_{index}"))
+    work.start(
+        r"\frac{\partial L}{\partial b}",
+        Derivative(terms, b),
+        "With five points, these are the terms of the Lagrangian that contain $b$.",
+        "共有五个点时，拉格朗日函数中含 $b$ 的只有这些项。",
+    )
+    slope = work.then(terms.diff(b), "They are linear in $b$.", "它们都是 $b$ 的一次项。")
+    work.given(
+        equation(-slope, 0),
+        "At the minimum that is zero, so the multipliers of the two classes balance.",
+        "在极小点处它等于零，所以两类点的乘子之和相等。",
+    )
+    work.keep()
 
 
 def svm_dual(work: Work, a: Expr, c: Expr) -> None:
