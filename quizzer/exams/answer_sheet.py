@@ -1,29 +1,20 @@
 """A spreadsheet of answers, a row a student: reading one, and writing one to fill in."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
 from quizzer.common.errors import UserError
 from quizzer.common.language import say
+from quizzer.exams.answer_columns import Layout, find_layout, unread_columns
+from quizzer.exams.cells import DateCell
 from quizzer.exams.exam import Exam, exam_questions, exam_sittings
-from quizzer.exams.headings import HEADER_WITHIN, cell, columns_by_role, role_of, student_id
+from quizzer.exams.headings import cell, student_id
 from quizzer.exams.results import items_of
-from quizzer.exams.sheets import DateCell, Sheet, folded, read_sheets
+from quizzer.exams.sheets import Sheet, read_sheets
 from quizzer.grading.submissions import Entry, Problem, Submission, Where, identifier
 
-# As in 3, Q3, 第3题, 3.w1, 3 [w1], 3#2, 3.2, 3b or 3(b). A form may add the question's text.
-_COLUMN = re.compile(
-    r"(?:q(?:uestion)?|item|answer|response|第|题目?)?[ _#.]?([0-9]{1,3})\s?题?"
-    r"(?:\s?[._#(\[-]?(\w{1,40})[)\]]?)?(?:[.:、]|(?::|\.\s|、|\s-\s).+)?",
-    re.IGNORECASE | re.DOTALL,
-)
-_BESIDE_THE_POINT = re.compile(
-    r"time|date|note|comment|remark|score|total|^no$|时间|日期|备注|序号|总分|来源|来自|院系|专业"
-)
 _MONTH = "(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*"
 _YEAR = r"(?:19|20)\d\d"
 # What is left of a date once it has been saved as CSV.
@@ -32,54 +23,7 @@ _DATE = re.compile(
     rf"|\d\d?([-/.])\d\d?\1{_YEAR}|{_YEAR}([-/.])\d\d?\2\d\d?)(?:[ T][\d:]+)?",
     re.IGNORECASE,
 )
-_LEFT_BLANK = ("-", "–", "—", "/")
-
-
-@dataclass(frozen=True)
-class _Layout:
-    header: list[str]
-    student: int | None
-    paper: int | None
-    answers: dict[int, dict[str, int]]  # The column by item and part label.
-
-
-def _item_and_label(heading: str) -> tuple[int, str] | None:
-    match = _COLUMN.fullmatch(unicodedata.normalize("NFKC", heading[:500]).removesuffix(".0"))
-    return (int(match[1]), match[2] or "") if match and not isinstance(heading, DateCell) else None
-
-
-def _layout(header: list[str]) -> _Layout | None:
-    roles = columns_by_role(header)
-    ids = roles.get("id") or roles.get("student") or []
-    if len(ids) > 1:  # Forms number their responses in a column ID.
-        ids = [place for place in ids if folded(header[place]) != "id"]
-    places = [(place, found) for place, heading in enumerate(header) if (found := _item_and_label(heading))]
-    if not places or not (ids or "paper" in roles):
-        return None
-    answers: dict[int, dict[str, int]] = {}
-    repeated = [
-        place
-        for place, (item, label) in places
-        if answers.setdefault(item, {}).setdefault(label, place) != place
-    ]
-    for place in (*repeated, *ids[1:], *roles.get("paper", [])[1:]):
-        raise UserError(
-            say(
-                f"The column `{header[place][:60]}` repeats an earlier one. Keep one.",
-                f"`{header[place][:60]}` 列与前面的列重复，请只保留一列。",
-            )
-        )
-    return _Layout(header, ids[0] if ids else None, roles.get("paper", [None])[0], answers)
-
-
-def _unread_columns(layout: _Layout, rows: list[tuple[int, list[str]]]) -> list[str]:
-    used = {place for parts in layout.answers.values() for place in parts.values()}
-    return [
-        heading[:60] or f"#{place + 1}"
-        for place, heading in enumerate(layout.header)
-        if place not in used and not role_of(heading) and not _BESIDE_THE_POINT.search(folded(heading))
-        if any(cell(row, place) for _, row in rows)
-    ]
+_LEFT_BLANK = ("-", "–", "—", "/", "(空)", "(跳过)")  # The last two, and ┋ for a comma, are Wenjuanxing's.
 
 
 def _typed(text: str, heading: str, where: Where, problems: list[Problem]) -> str:
@@ -92,10 +36,10 @@ def _typed(text: str, heading: str, where: Where, problems: list[Problem]) -> st
         )
         problems.append(Problem(where, message))
         return f"date? {text}"  # Bare, it could be read as arithmetic.
-    return "" if text in _LEFT_BLANK else text
+    return "" if text in _LEFT_BLANK else text.replace("┋", ", ")
 
 
-def _submission(row: list[str], layout: _Layout, where: Where, problems: list[Problem]) -> Submission:
+def _submission(row: list[str], layout: Layout, where: Where, problems: list[Problem]) -> Submission:
     student, paper = student_id(cell(row, layout.student)), identifier(cell(row, layout.paper), "paper")
     if not (student or paper):
         raise UserError(say("This row names no student or paper.", "这一行没有学号或试卷号。"))
@@ -124,17 +68,15 @@ def _submission(row: list[str], layout: _Layout, where: Where, problems: list[Pr
 def _sheet_submissions(
     sheet: Sheet, file: str, problems: list[Problem], blank: list[str]
 ) -> Iterator[Submission]:
-    layouts = ((place, _layout(row)) for place, (_, row) in enumerate(sheet.rows[:HEADER_WITHIN]))
-    start, layout = next(((place, layout) for place, layout in layouts if layout), (0, None))
-    if layout is None:
+    if (layout := find_layout(sheet)) is None:
         return
-    rows = sheet.rows[start + 1 :]
-    if unread := ", ".join(f"`{heading}`" for heading in _unread_columns(layout, rows)):
+    rows = [(number, row) for number, row in sheet.rows if number > layout.line]
+    if unread := ", ".join(f"`{heading}`" for heading in unread_columns(layout, rows)):
         message = say(
             f"Not read: {unread}. Head an answer column like `3` or `3.w1`.",
             f"以下列未读取：{unread}。答案列的表头应形如 `3` 或 `3.w1`。",
         )
-        problems.append(Problem(Where(file, line=sheet.rows[start][0]), message))
+        problems.append(Problem(Where(file, line=layout.line), message))
     places = [place for parts in layout.answers.values() for place in parts.values()]
     for number, row in rows:
         where = Where(file, line=number)
@@ -152,9 +94,16 @@ def read_answer_sheets(data: bytes, file: str, problems: list[Problem], notes: l
     sheets, before = read_sheets(data, file), len(problems)
     submissions: list[Submission] = []
     blank: list[str] = []
+    headless = []
     for sheet in sheets:
         name = f"{file} [{sheet.name}]" if len(sheets) > 1 else file
-        submissions += _sheet_submissions(sheet, name, problems, blank)
+        before_it = len(submissions), len(blank), len(problems)
+        try:
+            submissions += _sheet_submissions(sheet, name, problems, blank)
+        except UserError as error:
+            problems.append(Problem(Where(name), str(error)))
+        if len(sheet.rows) > 1 and before_it == (len(submissions), len(blank), len(problems)):
+            headless.append(name)
     if blank:
         listing = ", ".join(blank[:10]) + (", …" if len(blank) > 10 else "")
         notes.append(
@@ -173,6 +122,10 @@ def read_answer_sheets(data: bytes, file: str, problems: list[Problem], notes: l
                 "可用 `quizzer exam template NAME` 生成模板。",
             )
         )
+    notes += [
+        say(f"{name} was passed over: it has no header for answers.", f"已跳过 {name}：没有答案表头。")
+        for name in headless
+    ]
     return submissions
 
 

@@ -4,7 +4,8 @@ import re
 
 from quizzer.common.errors import UserError
 from quizzer.common.language import say
-from quizzer.exams.sheets import DateCell, folded
+from quizzer.exams.cells import DateCell
+from quizzer.exams.sheets import folded
 from quizzer.grading.submissions import identifier
 
 HEADER_WITHIN = 30  # rows
@@ -13,7 +14,7 @@ _HEADINGS = {
     "id": """id sid uid studentid studentidnumber studentnumber studentno studentnum studentcode stuid stuno
         idnumber idno sisuserid sisid universityid campusid matric matricno matricnumber matriculationnumber
         rollno rollnumber regno registrationnumber candidatenumber emplid
-        学号 學號 学生学号 学生编号 学生id 学籍号 学工号 考号 id号""",
+        学号 學號 学生学号 学生编号 学生id 学籍号 学工号 学号工号 考号 准考证号 id号""",
     "name": "name fullname studentname 姓名 学生姓名 學生姓名 全名",
     "student": "student 学生 學生",
     "first": "firstname givenname givennames forename first 名 名字",
@@ -24,12 +25,18 @@ _HEADINGS = {
     "paper": "paper paperid papercode 试卷 试卷号 试卷编号 卷号",
 }
 _ROLES = {heading: role for role, headings in _HEADINGS.items() for heading in headings.split()}
+# How a form numbers its questions, and how it asks for a detail. In 3.name the 3 is an item.
+FORM_NUMBER = re.compile(r"\d{1,3}(?:、|[.．](?![\x21-\x7e]))\s*")
+_ASKING = re.compile(
+    r"^(?:please)?(?:whatis|whats|enter|type)?your|^(?:请(?:输入|填写|写下))?(?:[你您]的)?|(?:是|为)(?:什么|多少)?$"
+)
 
 
 def role_of(heading: str) -> str | None:
-    """As in "Student ID", "学号 Student ID" or "Name (required)"."""
-    whole = folded(heading[:200])
-    pieces = [whole, folded(re.split("[(（]", heading[:200])[0]), re.sub("[a-z]", "", whole)]
+    """As in "Student ID", "学号 Student ID", "Name (required)" or "1、您的学号："."""
+    heading = heading[number.end() if (number := FORM_NUMBER.match(heading)) else 0 :][:200]
+    whole, start = (_ASKING.sub("", folded(text)) for text in (heading, re.split("[(（]", heading)[0]))
+    pieces = [whole, start, re.sub("[a-z]", "", whole)]
     return next((_ROLES[piece] for piece in pieces if piece in _ROLES), None)
 
 
@@ -39,6 +46,11 @@ def columns_by_role(header: list[str]) -> dict[str, list[int]]:
         if role := role_of(heading):
             roles.setdefault(role, []).append(place)
     return roles
+
+
+def numbers_responses(header: list[str]) -> bool:
+    """Whether this is from Microsoft Forms, whose first column, ID, only counts the responses."""
+    return list(map(folded, header[:2])) in (["id", "starttime"], ["id", "开始时间"])
 
 
 def cell(row: list[str], place: int | None) -> str:

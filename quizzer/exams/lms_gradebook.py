@@ -110,6 +110,7 @@ def _score_column(export: _Export, exam: Exam, wanted: str | None) -> int | None
 
 def points_in(text: str) -> Fraction | None:
     """A plain number, with a decimal point or, for up to two places, a decimal comma."""
+    text = re.sub(r",(?=[0-9]{3}[,.])", "", text)  # As Canvas writes 1,000.00.
     is_plain = re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9}|,[0-9]{1,2})?", text)
     return Fraction(text.replace(",", ".")) if is_plain else None
 

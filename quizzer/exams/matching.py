@@ -1,5 +1,6 @@
 """Finding the paper of a submission that names only its student."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -39,14 +40,18 @@ def match_papers(
     roster = load_roster(connection)
     papers = {sitting.student.id: sitting.paper for sitting in exam_sittings(connection, exam)}
     alike = {id_core(student.id): [student.id] for student in roster}
+    emails = Counter(student.email.casefold() for student in roster)
+    by_email = {one.email.casefold(): one.id for one in roster if emails[one.email.casefold()] == 1}
     enrolled, its_own, matched = {student.id for student in roster}, set(papers.values()), []
     for one in submissions:
         try:
             if one.lacks_paper and one.student:
-                if one.student not in enrolled:
+                who = one.student if one.student in enrolled else by_email.get(one.student.casefold())
+                if who is None:
                     raise unknown_student(one.student, alike.get(id_core(one.student), ()))
-                paper = papers.get(one.student) or find_sitting(connection, exam, one.student).paper
-                one = replace(one, paper=paper)
+                one = replace(
+                    one, student=who, paper=papers.get(who) or find_sitting(connection, exam, who).paper
+                )
             elif name and one.paper and one.paper not in its_own:
                 raise UserError(
                     say(f"Paper {one.paper} is not of {exam.name}.", f"试卷 {one.paper} 不属于 {exam.name}。")

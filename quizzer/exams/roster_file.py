@@ -8,7 +8,7 @@ from unicodedata import normalize
 from quizzer.common.errors import UserError, suggestion
 from quizzer.common.language import say
 from quizzer.common.markdown import printable
-from quizzer.exams.headings import HEADER_WITHIN, cell, columns_by_role, student_id
+from quizzer.exams.headings import HEADER_WITHIN, cell, columns_by_role, numbers_responses, student_id
 from quizzer.exams.roster import Student
 from quizzer.exams.sheets import Sheet, folded, read_sheets
 
@@ -73,7 +73,7 @@ def _named_column(header: list[str], wanted: str) -> int:
 
 def _columns(header: list[str], rows: Rows, chosen: Mapping[str, str]) -> dict[str, int]:
     roles = columns_by_role(header)
-    if _is_canvas(header):  # Its ID is Canvas's own number, never the university's.
+    if _is_canvas(header) or numbers_responses(header):  # Its ID is its own number, never the university's.
         roles["id"] = [place for place in roles.get("id", []) if folded(header[place]) != "id"]
     elif "id" not in roles and ("name" in roles or "last" in roles):
         roles["id"] = roles.pop("student", [])
@@ -120,7 +120,8 @@ def _is_furniture(row: list[str], header: list[str], columns: Mapping[str, int])
     filled = [text for text in row if text]
     has_id = re.fullmatch(r"[\w.@/-]*\d[\w.@/-]*", cell(row, columns["id"]), re.ASCII)
     is_total = folded(filled[0]) in ("total", "合计", "总计")
-    return row == header or is_total or (not has_id and len(filled) <= 2 and bool(_FOOTER.match(filled[0])))
+    is_footer = not has_id and all(map(_FOOTER.match, filled if len(filled) > 2 else filled[:1]))
+    return cell(row, columns["id"]) == cell(header, columns["id"]) != "" or is_total or is_footer
 
 
 def _students(
@@ -134,6 +135,8 @@ def _students(
     if not rows:
         return
     columns = _columns(header, rows, chosen)
+    if not any(cell(rows[0][1], place) for place in columns.values()):
+        del rows[0]  # The second line of the header.
     into.columns.update({role: cell(header, place) for role, place in columns.items()})
     for number, row in rows:
         where = f"{file}{sheet.name and f' [{sheet.name}]'}:{number}"

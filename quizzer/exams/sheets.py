@@ -1,35 +1,28 @@
-"""CSV files and workbooks as rows of text, as near as can be to what was typed into them."""
+"""CSV files and workbooks as rows of text. A file's content tells which it is, never its name."""
 
 import csv
 import io
 import re
 import unicodedata
 import warnings
-import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import date, time, timedelta
 from itertools import islice
-from typing import Any
+from zipfile import ZipFile
 
 from quizzer.common.errors import UserError
 from quizzer.common.files import decode
 from quizzer.common.language import say
+from quizzer.exams.cells import MAX_CELLS, MAX_ROWS, MAX_TAGS, Rows, Tables, TallCell, bare, too_large
+from quizzer.exams.excel import xls_tables, xlsx_tables
+from quizzer.exams.markup_tables import html_rows, ods_tables, xml_tables
 
 MAX_FILE_BYTES = 20_000_000
 MAX_UNPACKED_BYTES = 100_000_000
-MAX_ROWS = 50_000
-MAX_CELLS = 2_000_000
 
+_MOST_EMPTY_ROWS = 1_200_000  # A sheet may be formatted down to Excel's last row.
 _DELIMITERS = ",;\t|，"
 _END = "\0"
-_PROTECTED = re.compile(r"""="([^"]*)"|'(?=[-+=@\d.])([^']*)""")
-_INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff]")
-
-
-class DateCell(str):
-    """A cell that the spreadsheet holds as a date or time, whatever was typed."""
 
 
 @dataclass(frozen=True)
@@ -43,36 +36,43 @@ def folded(heading: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", heading).casefold())
 
 
-def _bare(text: str) -> str:
-    """Without spaces, or the wrapping that keeps a spreadsheet from changing it: ="0731" or '0731."""
-    text = _INVISIBLE.sub("", text).strip()
-    protected = _PROTECTED.fullmatch(text)
-    return (protected[1] or protected[2] or "") if protected else text
-
-
-def _sheet(name: str, rows: Iterable[tuple[int, list[str]]]) -> Sheet:
-    kept, cells = [], 0
+def _unmerged(rows: Rows) -> Rows:
+    """Without empty cells at the end, and with a merged cell's text in each row that it covers."""
+    above: dict[int, tuple[int, str]] = {}
     for number, row in rows:
-        cells += len(row) + 1
-        while row and not row[-1]:
-            row.pop()
-        if row:
-            kept.append((number, row))
-        if len(kept) > MAX_ROWS or cells > MAX_CELLS:
-            raise UserError(
-                say(
-                    f"A sheet may have at most {MAX_ROWS:,} rows and {MAX_CELLS:,} cells.",
-                    f"一个工作表最多 {MAX_ROWS:,} 行、{MAX_CELLS:,} 个单元格。",
-                )
-            )
-    return Sheet(name, kept)
+        if any(row):
+            above = {place: one for place, one in above.items() if one[0] > number}
+            row += [""] * (max(above, default=-1) + 1 - len(row))
+            for place, text in enumerate(row):
+                if isinstance(text, TallCell):
+                    above[place] = number + text.rows, str(text)
+                elif not text and place in above:
+                    row[place] = above[place][1]
+        yield number, row
 
 
-def _csv_rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def _within_limits(tables: Tables) -> list[Sheet]:
+    sheets, cells, filled, empty = [], 0, 0, 0
+    for name, rows in tables:
+        sheets.append(Sheet(name, []))
+        for number, row in _unmerged(rows):
+            cells += len(row)
+            while row and not row[-1]:
+                row.pop()
+            if row:
+                sheets[-1].rows.append((number, row))
+            filled, empty = filled + bool(row), empty + (not row)
+            if cells > MAX_CELLS or filled > MAX_ROWS or empty > _MOST_EMPTY_ROWS:
+                raise too_large()
+    return sheets
+
+
+def _csv_rows(text: str, delimiter: str) -> Rows:
     reader, line = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True), 1
     try:
         for row in reader:
-            yield line, [_bare(cell) for cell in row]
+            # Excel writes a row of commas for each row that was ever formatted.
+            yield line, list(map(bare, row[: MAX_CELLS + 1])) if any(row) else []
             line = reader.line_num + 1
     except csv.Error:  # A cell of over 128 kB.
         yield line, ["", _END]
@@ -88,7 +88,7 @@ def _read_csv(text: str, name: str) -> Sheet:
     stated = re.match(r'"?sep=(.)"?\n', text)
     delimiter = stated[1] if stated else max(_DELIMITERS, key=lambda one: _regularity(text[:100_000], one))
     # A quote that is never closed swallows the rest of the file, and this last line with it.
-    sheet = _sheet("", _csv_rows(f"{text}\n{_END}", delimiter))
+    (sheet,) = _within_limits([("", _csv_rows(f"{text}\n{_END}", delimiter))])
     line, last = sheet.rows.pop()
     if last != [_END]:
         raise UserError(
@@ -97,84 +97,48 @@ def _read_csv(text: str, name: str) -> Sheet:
     return Sheet("", sheet.rows[bool(stated) :])
 
 
-def _cell_text(value: Any, number_format: str = "") -> str:
-    if value is None or isinstance(value, str):
-        return _bare(value or "")
-    if isinstance(value, date | time | timedelta):
-        return DateCell(str(value).removesuffix(" 00:00:00"))
-    if isinstance(value, bool):
-        return str(value).upper()
-    shape = re.sub(r"[\\\"]", "", number_format.partition(";")[0])
-    if shape.endswith("%"):
-        return f"{value * 100:.14g}%"
-    text = f"{value:.15g}"  # All that a spreadsheet keeps.
-    if text.isdigit() and re.fullmatch("0[0-]*", shape):
-        digits = list(text.zfill(shape.count("0")))
-        tail = [digits.pop() if symbol == "0" else symbol for symbol in reversed(shape)]
-        return "".join(digits + tail[::-1])
-    return text
+def _check_tags(*documents: bytes) -> None:
+    """The XML readers keep every tag of a row in memory, so these are counted first."""
+    if sum(xml.count(b"<") - xml.count(b"</") for xml in documents) > MAX_TAGS:
+        raise too_large()
 
 
-def _xlsx_cells(data: bytes, computed: bool) -> Iterator[tuple[str, Iterator[Any]]]:
-    from openpyxl import load_workbook
-
-    for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=computed).worksheets:
-        if sheet.sheet_state == "visible":
-            sheet.reset_dimensions()  # Some programs state them wrongly.
-            yield sheet.title, sheet.iter_rows()
-
-
-def _read_xlsx(data: bytes) -> list[Sheet]:
-    """A formula gives its result. Typing -x+1 makes one that has none, so then it gives its text."""
-    formulas: dict[tuple[str, str], str] = {}
-
-    def text(title: str, cell: Any) -> str:
-        if cell.data_type == "f":
-            formulas[title, cell.coordinate] = str(cell.value).removeprefix("=")
-        elif formulas and hasattr(cell, "coordinate") and (cell.value is None or cell.data_type == "e"):
-            return formulas.get((title, cell.coordinate)) or cell.value or ""
-        return _cell_text(cell.value, cell.number_format or "")
-
-    def sheets(computed: bool) -> list[Sheet]:
-        return [
-            _sheet(title, enumerate(([text(title, cell) for cell in row] for row in rows), 1))
-            for title, rows in _xlsx_cells(data, computed)
-        ]
-
-    as_typed = sheets(computed=False)
-    return sheets(computed=True) if formulas else as_typed
-
-
-def _read_other(data: bytes) -> list[Sheet]:
-    from python_calamine import CalamineWorkbook, SheetVisibleEnum
-
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    names = [one.name for one in workbook.sheets_metadata if one.visible == SheetVisibleEnum.Visible]
-    tables = ((name, workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)) for name in names)
-    return [_sheet(name, enumerate((list(map(_cell_text, row)) for row in rows), 1)) for name, rows in tables]
-
-
-def _read_workbook(data: bytes) -> list[Sheet]:
-    members = zipfile.ZipFile(io.BytesIO(data)).infolist() if data.startswith(b"PK") else []
-    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+def _zipped_tables(data: bytes) -> Tables:
+    archive = ZipFile(io.BytesIO(data))
+    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
         raise UserError(
             say(
                 f"It unpacks to over {MAX_UNPACKED_BYTES:,} bytes.",
                 f"解压后超过 {MAX_UNPACKED_BYTES:,} 字节。",
             )
         )
-    # Only openpyxl tells how a number is shown, which is where 0731 keeps its zero.
-    is_xlsx = any(member.filename == "xl/workbook.xml" for member in members)
-    with warnings.catch_warnings(action="ignore"):
-        return _read_xlsx(data) if is_xlsx else _read_other(data)
+    # Reading no more than its stated size keeps a member that lies about it within the limit too.
+    members = {one.filename: archive.open(one).read(one.file_size + 1) for one in archive.infolist()}
+    _check_tags(*members.values())
+    return ods_tables(members["content.xml"]) if "content.xml" in members else xlsx_tables(data, members)
+
+
+def _read(data: bytes, name: str) -> list[Sheet]:
+    if data.startswith(b"PK\x03\x04"):
+        return _within_limits(_zipped_tables(data))
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        return _within_limits(xls_tables(data))
+    text = decode(data, name)
+    if not re.match(r"\s*<(?:[?!]|html|meta|head|body|style|table|div|workbook)", text, re.IGNORECASE):
+        return [_read_csv(text, name)]
+    _check_tags(data)
+    return _within_limits(
+        xml_tables(text)
+        if re.search("[<:]Workbook xmlns|<Workbook", text[:2000])
+        else [("", html_rows(text))]
+    )
 
 
 def read_sheets(data: bytes, name: str) -> list[Sheet]:
-    """The visible sheets of a workbook, or the one of a CSV file. Its content tells which it is."""
-    if not data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return [_read_csv(decode(data, name), name)]
+    """The visible sheets of a workbook, or the one of a CSV file."""
     try:
-        return _read_workbook(data)
+        with warnings.catch_warnings(action="ignore"):
+            return _read(data, name)
     except UserError:
         raise
     except Exception as error:  # The readers raise whatever their zip and XML parsers do.

@@ -47,7 +47,7 @@ def _advice(text: str, position: int) -> str:
         return say("JSON allows no comments; remove this one.", "JSON 不允许注释，请删去。")
     if here in ("]", "}") and before.endswith(","):
         return say("Remove the comma before the closing bracket.", "请删去右括号前多余的逗号。")
-    if not text[position:].strip():
+    if not text[position:].strip() or (here == '"' and '"' not in text[position + 1 :]):
         return say(
             "The file ends too soon; a bracket or quote is not closed.", "文件提前结束，有括号或引号未闭合。"
         )
