@@ -86,7 +86,7 @@ def top_of(entry: Entry) -> Place:
     return Place(str(Path(entry.folder, min(entry.names.values(), key=len))), 1)
 
 
-def _file_faults(path: Path, depth: int) -> Iterator[tuple[str, bool]]:
+def _file_faults(path: Path, depth: int, in_topic: bool) -> Iterator[tuple[str, bool]]:
     """Messages, each with whether it is only a warning."""
     if path.is_symlink():
         yield say("a link is never followed; copy the file here", "不会跟随链接；请把文件复制到此处"), True
@@ -101,7 +101,7 @@ def _file_faults(path: Path, depth: int) -> Iterator[tuple[str, bool]]:
                 say("this question is ignored; end its name in .md", "此题会被忽略；文件名须以 .md 结尾"),
                 False,
             )
-        elif depth:
+        elif in_topic:
             message = say(
                 "this file is no part of the bank; remove it, or begin its name with _",
                 "此文件不属于题库；请删除，或让文件名以 _ 开头",
@@ -113,9 +113,14 @@ def _file_faults(path: Path, depth: int) -> Iterator[tuple[str, bool]]:
 
 def check_files(folder: Path, depth: int = 0) -> Iterator[Finding]:
     seen: dict[str, str] = {}
-    for path in sorted(path for path in folder.iterdir() if not is_ignored(path.name)):
+    paths = sorted(path for path in folder.iterdir() if not is_ignored(path.name))
+    # A folder with no question, such as one of printed papers, is not a topic.
+    in_topic = depth > 0 and any(path.suffix.lower() == ".md" for path in paths)
+    for path in paths:
         place = Place(str(path), 1)
-        yield from (Finding(place, message, is_warning) for message, is_warning in _file_faults(path, depth))
+        yield from (
+            Finding(place, message, is_warning) for message, is_warning in _file_faults(path, depth, in_topic)
+        )
         if (other := seen.setdefault(folded(path.name), path.name)) != path.name:
             yield Finding(
                 place,

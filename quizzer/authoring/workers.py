@@ -10,6 +10,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from threading import Thread
 from typing import TypeVar
 
 Job = TypeVar("Job")
@@ -18,8 +19,16 @@ Result = TypeVar("Result")
 _MOST_WORKERS = 8
 
 
-def _leave_interrupts_to_the_parent() -> None:
+def _end_with_the_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _follow_the_parent() -> None:
+    """Only the parent answers Ctrl-C. If it is killed, a worker would otherwise wait for ever."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=_end_with_the_parent, daemon=True).start()
 
 
 def _watched(work: Callable[[Job], Result], seconds: float, job: Job) -> Result:
@@ -35,7 +44,7 @@ def _watched(work: Callable[[Job], Result], seconds: float, job: Job) -> Result:
 def _until_one_dies(work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
     workers = min(os.cpu_count() or 1, _MOST_WORKERS, len(jobs))
     # Spawned everywhere, as on Windows and macOS: forking a process that has threads is unsafe.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _leave_interrupts_to_the_parent)
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_the_parent)
     try:
         with suppress(BrokenProcessPool):
             yield from pool.map(work, jobs)

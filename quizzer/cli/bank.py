@@ -116,6 +116,7 @@ def _checked(folders: Sequence[Path], draws: int, only: Sequence[str] = ()) -> R
     "--only",
     multiple=True,
     metavar="NAME",
+    shell_complete=shell.complete_names,
     help=say("Only this topic or question; may be repeated.", "只检查该主题或题目，可重复。"),
 )
 @shell.json_option
@@ -158,8 +159,9 @@ def check(folder: Path | None, draws: int, only: tuple[str, ...], as_json: bool)
 )
 @click.argument("folder", metavar="[DIR]", type=_FOLDER, required=False)
 @click.option(
-    "--output",
+    "--out",
     "-o",
+    "output",
     type=click.Path(dir_okay=False, path_type=Path),
     help=say("The file to write; NAME.quizzer by default.", "输出文件，默认为 NAME.quizzer。"),
 )

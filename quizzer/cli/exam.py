@@ -10,6 +10,9 @@ from quizzer.common.errors import suggestion
 from quizzer.common.language import say
 
 if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+    from quizzer.bank import Bank
     from quizzer.exams.exam import Exam
     from quizzer_db.database import Database
 
@@ -46,7 +49,25 @@ def open_exam(name: str) -> tuple["Database", "Exam"]:
         return db, find_exam(connection, name)
 
 
+def instructors_bank() -> "Bank":
+    """With the current folder if it is a bank, as for `preview` and `bank check`."""
+    from quizzer.authoring.folder import own_banks
+    from quizzer.bank import open_bank
+
+    return open_bank(own_banks(shell.extra_banks()))
+
+
 class _Exam(click.Group):
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
+        from click.shell_completion import CompletionItem
+
+        commands = [
+            CompletionItem(name, help=say(*summary))
+            for name, (_, *summary) in _COMMANDS.items()
+            if name.startswith(incomplete)
+        ]
+        return commands + click.Command.shell_complete(self, ctx, incomplete)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 

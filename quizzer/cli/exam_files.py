@@ -14,7 +14,7 @@ from quizzer.exams.saving import refuse_overwriting, save
 def output_options(metavar: str, text: str) -> Callable[[Command], Command]:
     """Adds `--out`, a DIR or a FILE, and `--replace`."""
     place = click.Path(file_okay=metavar != "DIR", dir_okay=metavar == "DIR", path_type=Path)
-    out = click.option("--out", type=place, metavar=metavar, help=text)
+    out = click.option("--out", "-o", type=place, metavar=metavar, help=text)
     replace = click.option(
         "--replace", is_flag=True, help=say("Overwrite what is there.", "覆盖已有的文件。")
     )

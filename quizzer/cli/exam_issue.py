@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from quizzer.cli import shell
-from quizzer.cli.exam import open_exam
+from quizzer.cli.exam import instructors_bank, open_exam
 from quizzer.common.errors import UserError
 from quizzer.common.files import read_text
 from quizzer.common.language import say
@@ -24,7 +24,8 @@ from quizzer.exams.exam import (
 from quizzer.exams.exam_file import MAX_FILE_BYTES, read_exam_file
 from quizzer.exams.overview import exam_json, exam_line, exam_text
 from quizzer.exams.results import key_submission, keyed_papers
-from quizzer.exams.tables import csv_bytes, xlsx_bytes
+from quizzer.exams.saving import save
+from quizzer.exams.tables import file_bytes
 from quizzer.render.question import paragraphs
 
 
@@ -52,7 +53,7 @@ def _exposed_text(questions: list[str]) -> str:
 @shell.json_option
 def issue(path: Path, update: bool, as_json: bool) -> None:
     file = read_exam_file(read_text(path, MAX_FILE_BYTES), str(path))
-    db, bank, now = shell.current_store(), shell.current_bank(), shell.now()
+    db, bank, now = shell.current_store(), instructors_bank(), shell.now()
     exam = issuing.open_exam_file(db, bank, file, now)
     with db.write() as connection:
         exam = issuing.update_settings(connection, exam, file) if update else exam
@@ -152,16 +153,15 @@ def key(name: str, student: str, as_json: bool) -> None:
 def template(name: str, out: Path | None, as_json: bool) -> None:
     db, exam = open_exam(name)
     out = out or Path(f"{exam.name}-answers.xlsx")
-    write = {".xlsx": xlsx_bytes, ".csv": csv_bytes}.get(out.suffix.lower())
-    if write is None or out.exists():  # It may hold hours of typing.
+    if out.exists():
         raise UserError(
             say(
-                f"Will not write {out}: give --out a new .xlsx or .csv name.",
-                f"未写入 {out}：请用 --out 指定一个新的 .xlsx 或 .csv 文件名。",
+                f"{out} exists already, and may hold typed answers. Give --out a new name.",
+                f"{out} 已存在，其中可能有已录入的答案。请用 --out 另取文件名。",
             )
         )
     with db.read() as connection:
-        out.write_bytes(write(template_rows(connection, exam)))
+        save(out, file_bytes(template_rows(connection, exam), out))
     if as_json:
         shell.show_json({"file": str(out)})
     else:

@@ -7,7 +7,7 @@ import click
 
 from quizzer.bank.catalogue import MAX_FILE_BYTES
 from quizzer.cli import shell
-from quizzer.cli.exam import open_exam
+from quizzer.cli.exam import instructors_bank, open_exam
 from quizzer.common.errors import UserError
 from quizzer.common.files import read_text
 from quizzer.common.language import say
@@ -90,9 +90,10 @@ def regrade(
     elif ways:
         changes = [corrections.Change(ways[0], question) for question in chosen]
     elif chosen:
-        changes = [corrections.from_bank(shell.current_bank(), question) for question in chosen]
+        bank = instructors_bank()
+        changes = [corrections.from_bank(bank, question) for question in chosen]
     else:
-        bank = shell.current_bank()
+        bank = instructors_bank()
         changes = corrections.edited_in_bank(bank, exam, questions, problems)
         if note := corrections.not_in_bank_note(bank, questions):
             shell.warn(note)
@@ -113,8 +114,12 @@ def regrade(
 )
 @click.argument("name")
 @click.argument("question")
-def source(name: str, question: str) -> None:
+@shell.json_option
+def source(name: str, question: str, as_json: bool) -> None:
     db, exam = open_exam(name)
     with db.read() as connection:
         stored = corrections.exam_question(exam, exam_questions(connection, exam), question)
-    click.echo(printable(corrections.source_text(stored)), nl=False)
+    if as_json:
+        shell.show_json({"question": stored.id, "source": corrections.source_text(stored)})
+    else:
+        click.echo(printable(corrections.source_text(stored)), nl=False)

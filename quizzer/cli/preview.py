@@ -83,7 +83,7 @@ def _follow(stem: Path, show: Callable[[], None]) -> None:
     epilog="\b\nquizzer preview metrics/precision --seed 1\n"
     'quizzer preview metrics/precision --given "tp=30, fp=10" -a 3/4',
 )
-@click.argument("name", metavar="QUESTION")
+@click.argument("name", metavar="QUESTION", shell_complete=shell.complete_names)
 @shell.seed_option
 @click.option(
     "--given",

@@ -15,8 +15,8 @@ from quizzer.grading.marks import PartMark
 # One-sided normal quantiles, for 5% and 0.5%. The second is tried on many answers, so it is stricter.
 LIKELY, CLEAR = 1.645, 2.576
 FEWEST = 4
-FEWEST_FOR_NOBODY = 10
-NEARLY_NOBODY = 0.02
+FEWEST_FOR_FEW = 10
+FEW = 0.2  # With random numbers, a wrong formula agrees with the right one now and then.
 RIVALS_TRIED = 10
 
 
@@ -41,7 +41,7 @@ class Response(NamedTuple):
 
 @dataclass(frozen=True)
 class Doubt:
-    reason: str  # most, strongest or nobody
+    reason: str  # most, strongest or few
     rival: Rival
     gave: int
     right: int
@@ -99,9 +99,9 @@ def _against(rival: Rival, responses: Sequence[Response], strong: float) -> Doub
 def _against_all(responses: Sequence[Response], strong: float) -> Doubt | None:
     wrong, right = ([one.rest for one in responses if one.right == side] for side in (False, True))
     counts = len(wrong), len(right), len(responses)
-    hardly_any = len(responses) >= FEWEST_FOR_NOBODY and len(right) <= NEARLY_NOBODY * len(responses)
+    hardly_any = len(responses) >= FEWEST_FOR_FEW and len(right) <= FEW * len(responses)
     if hardly_any and advantage(right, wrong) < LIKELY:
-        return Doubt("nobody", ANY, *counts)
+        return Doubt("few", ANY, *counts)
     return Doubt("strongest", ANY, *counts) if _strongest_gave(wrong, right, strong) else None
 
 

@@ -1,5 +1,6 @@
 """Why a mark is what it is: what was typed, how it was read, the key, the rule and the history."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -52,13 +53,22 @@ def explain(connection: Connection, exam: Exam, sitting: Sitting, number: int | 
     return Explanation(exam, sitting, result, items, handed_in, tables.mark_rows(connection, [sitting.paper]))
 
 
+def _tolerance_text(stated: str | None) -> str:
+    if not stated:
+        return say("to half a unit in its third significant figure", "误差不超过第三位有效数字的半个单位")
+    amount = re.sub(r"^[a-z ]+|[a-z. ]+$", "", stated)
+    if not amount:
+        return say(stated, "完全相等")
+    if stated.startswith("within"):
+        return say(stated, f"误差不超过 {amount}")
+    return say(stated, f"精确到 {amount} 位{'小数' if 'd' in stated else '有效数字'}")
+
+
 def _number_rule(variant: Variant, part: Part) -> str:
     target = variant.targets[part.name]
     key, stated = target.marker, target.settings.get("tolerance")
     if not isinstance(key.value, Fraction):
-        within = stated or say(
-            "to half a unit in its third significant figure", "误差不超过第三位有效数字的半个单位"
-        )
+        within = _tolerance_text(stated)
         return say(f"Each entry must match the key's, {within}.", f"每个元素须与答案一致（{within}）。")
     value, margin = f"{float(key.value):.10g}", f"{float(key.margin):.3g}"
     if not key.margin:

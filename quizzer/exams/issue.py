@@ -64,6 +64,13 @@ def _pools(bank: Bank, file: ExamFile) -> list[Pool]:
         except UserError as error:
             faults.append(f"[[item]] {number}: {error}")
     if faults:
+        if all(entry.root == bundled_folder() for entry in bank.entries.values()):
+            faults.append(
+                say(
+                    "For questions of your own, run this in their bank's folder, or add --bank DIR.",
+                    "如使用自编题，请在其题库文件夹中运行，或加上 --bank DIR。",
+                )
+            )
         raise UserError("\n".join(faults))
     return pools
 

@@ -29,7 +29,7 @@ from quizzer.exams.override import checked_reason, decisions_in, superseding
 from quizzer.exams.results import items_of, submissions_of, weights
 from quizzer.exams.roster import Student
 from quizzer.grading.judge import mark_answers
-from quizzer.grading.marks import Marks
+from quizzer.grading.marks import SCORING, Marks
 from quizzer.grading.papers import load_variants, new_variant_id, source_rows, store_variants
 from quizzer.render.question import whole_text
 from quizzer_db import exams as tables
@@ -68,6 +68,7 @@ class Regraded:
     moves: list[Move] = field(default_factory=list)
     flags: list[Flag] = field(default_factory=list)
     reworded: set[str] = field(default_factory=set)  # Questions that now ask something else.
+    held_down: list[tuple[str, str]] = field(default_factory=list)  # Students and parts, as in 3.w1.
 
 
 @dataclass
@@ -146,6 +147,14 @@ def _rebound(job: _Job, issued: Variant, question: Question) -> Variant:
     return variant
 
 
+def _held_down(row: Any, new: Marks) -> list[str]:
+    """The parts that have become right, yet keep the lower score that a person gave them when wrong."""
+    decisions = decisions_in(row.parts)
+    was_wrong = {part["name"] for part in row.parts if part["verdict"] not in SCORING}
+    lowered = {name for name, decision in decisions.items() if decision.share < 1} & was_wrong
+    return [part.name for part in new.parts if part.name in lowered and part.verdict in SCORING]
+
+
 def _remark(
     job: _Job, sittings: Sequence[Sitting], items: Sequence[Any], current: dict[int, Any]
 ) -> dict[int, Fraction]:
@@ -173,6 +182,8 @@ def _remark(
             job.outcome.flags.append(Flag(students[item.paper], item.item, flag))
         else:
             variants.append((variant_id, variant))
+            held = dict.fromkeys(name for row, new in marked for name in _held_down(row, new))
+            job.outcome.held_down.extend((students[item.paper], f"{item.item}.{name}") for name in held)
             marks += [
                 superseding(row, new, decisions_in(row.parts), "regrade", regrade.reason, regrade.created_at)
                 | {"variant": variant_id}

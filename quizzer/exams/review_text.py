@@ -123,7 +123,7 @@ def review_text(exam: Exam, review: Review, everything: bool) -> str:
             say(f"Absent ({len(review.absent)}): {absent}.", f"缺考（{len(review.absent)} 人）：{absent}。")
         )
     if groups:
-        command = f'`quizzer exam override {exam.name} --group {groups[0].id} --score full --reason "..."`'
+        command = f'`quizzer exam override {exam.name} --group ID --score full --reason "..."`'
         blocks.append(say(f"To decide a whole group: {command}", f"整组改分：{command}"))
     return paragraphs(*blocks)
 
@@ -148,6 +148,7 @@ def regraded_json(outcome: Regraded) -> dict[str, Any]:
         ],
         "flags": [vars(flag) for flag in outcome.flags],
         "reworded": sorted(outcome.reworded),
+        "held_down": [{"student": student, "part": part} for student, part in outcome.held_down],
     }
 
 
@@ -169,10 +170,18 @@ def regraded_text(outcome: Regraded) -> str:
     ]
     up, down = sum(one.after > one.before for one in moves), sum(one.after < one.before for one in moves)
     reworded = some_of(sorted(outcome.reworded))
+    held_down = escape(", ".join(f"{student} {part}" for student, part in outcome.held_down))
     return paragraphs(
         "\n".join(f"- {regrade_line(one)}" for one in outcome.regrades),
         table(header, rows) if rows else "",
         say(f"Totals: {up} up, {down} down.", f"总分：{up} 人提高，{down} 人降低。"),
+        held_down
+        and say(
+            f"**Right by the new key, but held below full marks by an override:** {held_down}."
+            " To give the marks, run `quizzer exam override` with `--clear` after applying.",
+            f"**按新答案是正确的，但因人工改分而未得满分：** {held_down}。"
+            "如需给分，请在生效后运行 `quizzer exam override` 并加上 `--clear`。",
+        ),
         reworded
         and say(
             f"The text of {reworded} has changed too."

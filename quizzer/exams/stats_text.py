@@ -40,7 +40,7 @@ def _where(one: QuestionStats, part: PartStats) -> str:
 
 def doubt_text(doubt: Doubt) -> str:
     """As Markdown."""
-    if doubt.reason == "nobody":
+    if doubt.reason == "few":
         return say(
             f"The key matches {doubt.right} of {doubt.answered} readable answers.",
             f"{doubt.answered} 份可识别的作答中，与标准答案一致的有 {doubt.right} 份。",

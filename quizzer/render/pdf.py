@@ -74,8 +74,8 @@ def _fonts() -> "Fonts":
     except ImportError as error:
         raise UserError(
             say(
-                "PDFs need quizzer's pdf extra. Add it to the Python that runs quizzer: pip install typst",
-                "生成 PDF 需要 quizzer 的 pdf 可选组件。请在运行 quizzer 的 Python 中执行：pip install typst",
+                "PDFs need the pdf extra. In the Python that runs quizzer: pip install -U typst pypdf",
+                "生成 PDF 需要 pdf 可选组件。请在运行 quizzer 的 Python 中执行：pip install -U typst pypdf",
             )
         ) from error
     return Fonts()

@@ -174,3 +174,8 @@ def test_wrong_keys_are_caught_on_easy_and_hard_questions(hardness, trapped):
 @pytest.mark.parametrize(("hardness", "trapped"), [(0, 0.5), (1.5, 0), (1.5, 0.3), (1.2, 0.9)])
 def test_hard_questions_and_tempting_traps_are_not_flagged(hardness, trapped):
     assert flagged_share(100, hardness, trapped, key_is_wrong=False) <= 0.05
+
+
+def test_a_wrong_formula_is_flagged_though_it_sometimes_agrees_with_the_right_one():
+    responses = [Response(place / 18, place in (4, 9), (), ()) for place in range(18)]
+    assert doubt_about(responses).reason == "few"

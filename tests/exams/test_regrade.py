@@ -182,3 +182,18 @@ def test_review_groups_equal_answers_and_a_group_is_decided_at_once(course):
     course.run("exam", "override", "mid", "--group", groups[0]["id"], "--score", "25%", "--reason", "honest")
     assert course.scores() == {"0731": 3, "0042": 3, "s3": None}
     assert course.json("exam", "review", "mid")["groups"] == groups[1:]
+
+
+def test_an_override_that_would_hold_a_right_answer_down_is_named(cli, write_bank):
+    course = Course(cli, write_bank)
+    course.hand_in("0731", x=lambda key: key + 1)
+    course.run("exam", "override", "mid", "0731", "1", "--score", "50%", "--reason", "Close")
+    found = course.json("exam", "regrade", "mid", "t/double", "--tolerance", "within 1")
+    assert found["held_down"] == [{"student": "0731", "part": "1.x"}]
+
+
+def test_the_bank_in_the_current_folder_needs_no_option(cli, write_bank, monkeypatch):
+    course = Course(cli, write_bank)
+    monkeypatch.chdir(write_bank({"t/double.md": DOUBLE.replace("2 * a", "3 * a")}))
+    assert cli.json("exam", "regrade", "mid")["questions"] == [{"question": "t/double", "action": "correct"}]
+    assert "2 * a" in course.json("exam", "source", "mid", "1")["source"]
