@@ -1,6 +1,6 @@
 """The mathematics of the course, on NumPy, one module a topic. `derive` holds the SymPy derivations.
 
-Every name in a topic module's `__all__` is also importable from here:
+`UndefinedError`, and every name in a topic module's `__all__`, is also importable from here:
 
 >>> from quizzer_engine import precision
 >>> precision(tp=30, fp=10)
@@ -30,6 +30,8 @@ TOPICS = (
 def __getattr__(name: str) -> Any:
     if name in TOPICS:
         return import_module(f"{__name__}.{name}")
+    if name == "UndefinedError":
+        return import_module(f"{__name__}.checks").UndefinedError
     if not name.startswith("_"):
         for topic in TOPICS:
             module = import_module(f"{__name__}.{topic}")

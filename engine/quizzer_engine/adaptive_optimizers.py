@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from quizzer_engine.checks import Floats, finite, require
+from quizzer_engine.checks import Floats, check_rate, finite, require, whole
 
 __all__ = [
     "adagrad",
@@ -42,8 +42,8 @@ class AdaptiveTrace:
 
 def decayed_rate(eta: float, t: int) -> float:
     """eta / sqrt(t + 1): the learning rate of step t, counted from 0."""
-    _check_rate(eta)
-    require(t >= 0, "steps are counted from 0")
+    check_rate(eta)
+    require(0 <= t < np.inf, "steps are counted from 0")
     return float(eta / np.sqrt(t + 1.0))
 
 
@@ -152,12 +152,12 @@ def _descend_quadratic(
 ) -> AdaptiveTrace:
     start, curvature, centre = finite(w, "w"), finite(a, "a"), finite(c, "c")
     require(start.shape == curvature.shape == centre.shape, "w, a and c must have the same shape")
-    require(1 <= steps <= MAX_STEPS and steps % 1 == 0, f"steps must be a whole number from 1 to {MAX_STEPS}")
+    steps = whole(steps, "steps", 1, MAX_STEPS)
     require(steps * start.size <= MAX_TRACE_ENTRIES, f"a trace holds at most {MAX_TRACE_ENTRIES} weights")
     weights = [start]
     gradients: list[Floats] = []
     divisors: list[Floats] = []
-    for _ in range(int(steps)):
+    for _ in range(steps):
         gradients.append(2 * curvature * (weights[-1] - centre))
         divisors.append(rule(divisors[-1] if divisors else None, gradients[-1]))
         weights.append(_step(weights[-1], gradients[-1], eta, divisors[-1]))
@@ -174,7 +174,7 @@ def _step(w: Floats, g: Floats, eta: float, divisor: Floats) -> Floats:
 
 
 def _scaled(g: Floats, eta: float, divisor: Floats) -> Floats:
-    _check_rate(eta)
+    check_rate(eta)
     require(divisor.all(), "the step divides by 0: the gradients that it averages or sums are all 0")
     return eta * (g / divisor)
 
@@ -190,10 +190,6 @@ def _weights_and_history(w: ArrayLike, gradients: ArrayLike) -> tuple[Floats, Fl
     start, history = finite(w, "w"), _history(gradients)
     require(history.shape[1:] == start.shape, "each gradient must have the shape of w")
     return start, history
-
-
-def _check_rate(eta: float) -> None:
-    require(0 < eta < np.inf, "eta must be positive")
 
 
 def _check_epsilon(epsilon: float) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from quizzer_engine.capacity import polynomial_fit, polynomial_predict, prediction_error
-from quizzer_engine.checks import Floats, require, vector
+from quizzer_engine.checks import Floats, number, require, vector, whole
 from quizzer_engine.feature_scaling import feature_stats
 
 __all__ = [
@@ -50,10 +50,9 @@ class Decomposition:
 
 def fold_sizes(m: int, k: int) -> NDArray[np.int64]:
     """The sizes (k,) of k near-equal folds of m samples, the larger folds first."""
-    require(1 <= m <= MAX_SAMPLES and m % 1 == 0, f"m must be a whole number from 1 to {MAX_SAMPLES}")
-    _check_folds(k)
+    m, k = whole(m, "m", 1, MAX_SAMPLES), whole(k, "k", 2, MAX_FOLDS)
     require(k <= m, "there cannot be more folds than samples")
-    size, left_over = divmod(int(m), int(k))
+    size, left_over = divmod(m, k)
     return size + (np.arange(k) < left_over).astype(np.int64)
 
 
@@ -65,9 +64,7 @@ def fold_indices(m: int, k: int) -> list[NDArray[np.int64]]:
 
 def cv_fit_count(k: int, candidates: int = 1, refit: bool = False) -> int:
     """k fits for each candidate, and one more if the winner is refitted on all the training data."""
-    _check_folds(k)
-    require(candidates >= 1 and candidates % 1 == 0, "candidates must be a whole number, 1 or more")
-    return int(k * candidates) + bool(refit)
+    return whole(k, "k", 2, MAX_FOLDS) * whole(candidates, "candidates", 1) + bool(refit)
 
 
 def cv_score(scores: ArrayLike, sizes: ArrayLike | None = None) -> float:
@@ -109,7 +106,7 @@ def prediction_variance(predictions: ArrayLike, ddof: int = 0) -> float:
 
 def label_noise(observed: ArrayLike, y: float) -> float:
     """mean((y_D - y)^2), for equally likely observed labels y_D and the true value y: already a square."""
-    return float(np.mean((vector(observed, "observed") - vector(y, "y", 1)) ** 2))
+    return float(np.mean((vector(observed, "observed") - number(y, "y")) ** 2))
 
 
 def error_decomposition(predictions: ArrayLike, y: float, observed: ArrayLike | None = None) -> Decomposition:
@@ -126,7 +123,3 @@ def error_decomposition(predictions: ArrayLike, y: float, observed: ArrayLike | 
         "the decomposition needs zero-mean noise: the observed labels must average to y",
     )
     return Decomposition(float(f.mean()), bias_squared, variance, noise, bias_squared + variance + noise)
-
-
-def _check_folds(k: int) -> None:
-    require(2 <= k <= MAX_FOLDS and k % 1 == 0, f"k must be a whole number from 2 to {MAX_FOLDS}")

@@ -6,7 +6,8 @@ from typing import cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from quizzer_engine.checks import Floats, binary_labels, finite, require, vector
+from quizzer_engine.checks import Floats, binary_labels, finite, require, vector, whole
+from quizzer_engine.losses_activations import squared_loss
 
 __all__ = [
     "best_candidate",
@@ -43,8 +44,7 @@ class AllLabelings:
 
 def prediction_error(y: ArrayLike, h: ArrayLike) -> float:
     """||h - y||^2 / m: the training or test error of predictions h (m,) for labels y (m,), with no half."""
-    labels = vector(y, "y")
-    return float(np.mean((vector(h, "h", len(labels)) - labels) ** 2))
+    return squared_loss(y, h, half=False)
 
 
 def generalization_gap(train_error: float, test_error: float) -> float:
@@ -109,4 +109,4 @@ def no_free_lunch(predicted: ArrayLike) -> AllLabelings:
 
 
 def _check_degree(degree: int) -> None:
-    require(degree in range(MAX_DEGREE + 1), f"the degree must be a whole number from 0 to {MAX_DEGREE}")
+    whole(degree, "the degree", 0, MAX_DEGREE)

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from quizzer_engine.checks import Floats, finite, require, vector
+from quizzer_engine.checks import Floats, check_base, finite, require, vector
 
 __all__ = [
     "TreeNode",
@@ -65,7 +65,7 @@ def _branches(split: ArrayLike) -> tuple[Floats, Floats]:
 
 
 def _entropy(p: Floats, base: float) -> Floats:
-    require(base > 1, "the logarithm's base must be above 1")
+    check_base(base)
     # 0 log 0 counts as 0.
     terms: Floats = np.abs(p * np.log2(np.where(p > 0, p, 1))).sum(axis=-1) / np.log2(base)
     return terms

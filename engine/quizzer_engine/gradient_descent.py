@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from quizzer_engine.checks import Floats, finite, require, samples, vector
+from quizzer_engine.checks import Floats, check_rate, finite, require, samples, vector, whole
 from quizzer_engine.losses_activations import linear_scores, squared_loss
 
 __all__ = [
@@ -58,7 +58,7 @@ def descent_step(w: ArrayLike, gradient: ArrayLike, eta: float) -> Floats:
     """One update w - eta * gradient, of a number or a vector."""
     w, gradient = finite(w, "w"), finite(gradient, "the gradient")
     require(w.shape == gradient.shape, "w and the gradient must have the same shape")
-    _check_rate(eta)
+    check_rate(eta)
     return w - eta * gradient
 
 
@@ -79,7 +79,7 @@ def through_scores(X: Floats, slopes: Floats) -> LinearGradient:
 
 def updates_per_epoch(m: int, batch_size: int) -> int:
     """The number of updates in one pass over m samples, ceil(m / batch_size): a short last batch counts."""
-    return -(-_count(m, "m") // _count(batch_size, "batch_size"))
+    return -(-whole(m, "m", 1) // whole(batch_size, "batch_size", 1))
 
 
 def linear_descent(
@@ -113,8 +113,8 @@ def linear_descent(
 
 def batches(X: Floats, epochs: int, batch_size: int | None, order: ArrayLike | None) -> list[list[int]]:
     """The rows of X that each update uses."""
-    m, epochs = len(X), _count(epochs, "epochs")
-    size = m if batch_size is None else _count(batch_size, "batch_size")
+    m, epochs = len(X), whole(epochs, "epochs", 1)
+    size = m if batch_size is None else whole(batch_size, "batch_size", 1)
     limit = min(MAX_UPDATES, MAX_WORK // X.size)
     require(
         epochs * updates_per_epoch(m, size) <= limit, f"at most {limit} updates can be traced on these data"
@@ -134,7 +134,7 @@ def descend(
     eta: float,
 ) -> DescentTrace:
     """The loop that linear and logistic regression share: one update for each batch of the schedule."""
-    _check_rate(eta)
+    check_rate(eta)
     ws, bs, losses, gradients = [w], [b], [loss(w, b)], []
     with np.errstate(over="ignore", invalid="ignore"):
         for rows in schedule:
@@ -170,19 +170,10 @@ def stable_rate_limit(curvature: ArrayLike) -> float:
 
 def quadratic_descent(curvature: float, w: float, eta: float, steps: int) -> Floats:
     """The iterates w_0 to w_steps of descent on a w^2 / 2, which are w_t = (1 - eta a)^t w_0."""
-    _check_rate(eta)
-    require(_count(steps, "steps") <= MAX_UPDATES, f"at most {MAX_UPDATES} steps can be traced")
+    check_rate(eta)
+    require(whole(steps, "steps", 1) <= MAX_UPDATES, f"at most {MAX_UPDATES} steps can be traced")
     factor = 1 - eta * vector(curvature, "the curvature", 1)
     with np.errstate(over="ignore", invalid="ignore"):
         iterates = vector(w, "w", 1) * factor ** np.arange(steps + 1)
     require(np.isfinite(iterates).all(), "the descent diverges: lower eta")
     return iterates
-
-
-def _check_rate(eta: float) -> None:
-    require(np.ndim(eta) == 0 and 0 < eta < np.inf, "the learning rate eta must be a positive number")
-
-
-def _count(value: int, name: str) -> int:
-    require(value >= 1 and value % 1 == 0, f"{name} must be a whole number, at least 1")
-    return int(value)

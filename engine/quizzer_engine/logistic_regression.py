@@ -7,9 +7,10 @@ A flat X is m samples of one feature. `loss` is "cross-entropy" or "squared", wh
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from quizzer_engine.checks import Floats, UndefinedError, binary_labels, finite, require, samples, vector
+from quizzer_engine.cones import in_cone
 from quizzer_engine.gradient_descent import DescentTrace, LinearGradient, batches, descend, through_scores
 from quizzer_engine.losses_activations import (
     cross_entropy_from_scores,
@@ -40,7 +41,6 @@ MAX_SAMPLES = 2_000
 MAX_FEATURES = 50
 MAX_NEWTON_STEPS = 100
 MAX_ACTIVATIONS = 1_000_000
-NOISE = 1e-9  # on features scaled to -1..1, classes closer than this count as touching
 
 
 @dataclass(frozen=True)
@@ -166,7 +166,7 @@ def logistic_fit(X: ArrayLike, y: ArrayLike) -> LogisticFit:
     # Stiemke's lemma: the classes overlap exactly when positive multiples of the signed samples sum to 0.
     signed = design.T * (2 * y - 1)
     require(
-        _in_cone(signed, -signed.mean(axis=1)),
+        in_cone(signed, -signed.mean(axis=1)),
         "a hyperplane separates the classes, so the weights grow without limit",
     )
     theta, losses = _newton(design, y)
@@ -196,7 +196,7 @@ def linearly_separable(X: ArrayLike, y: ArrayLike) -> bool:
     design = _with_ones(_scaled(X)[0])
     signed = design * (2 * binary_labels(y, length=len(design)) - 1)[:, None]
     # Gordan's lemma: they do unless a weighted average of the signed samples is 0.
-    return not _in_cone(_with_ones(signed).T, np.append(np.zeros(signed.shape[1]), 1))
+    return not in_cone(_with_ones(signed).T, np.append(np.zeros(signed.shape[1]), 1))
 
 
 def _scaled(X: ArrayLike) -> tuple[Floats, Floats, Floats]:
@@ -213,34 +213,6 @@ def _scaled(X: ArrayLike) -> tuple[Floats, Floats, Floats]:
 
 def _with_ones(X: Floats) -> Floats:
     return np.column_stack([X, np.ones(len(X))])
-
-
-def _in_cone(columns: Floats, target: Floats) -> bool:
-    """Whether non-negative multiples of the columns sum to the target, by Lawson and Hanson's method."""
-    weights = np.zeros(columns.shape[1])
-    residual, distance = target, np.inf
-    for _ in range(10 * len(target) + 20):
-        previous, distance = distance, float(np.linalg.norm(residual))
-        if distance < NOISE or distance >= previous:
-            return distance < NOISE
-        used = weights > 0
-        used[np.argmax(np.where(used, -np.inf, columns.T @ residual))] = True
-        weights = _refit(columns, target, weights, used)
-        residual = target - columns @ weights
-    raise UndefinedError("the classes are too close to tell whether they can be separated")
-
-
-def _refit(columns: Floats, target: Floats, weights: Floats, used: NDArray[np.bool_]) -> Floats:
-    """Least squares on the used columns, dropping each one whose weight reaches 0 on the way there."""
-    while True:
-        best = np.zeros_like(weights)
-        best[used] = np.linalg.lstsq(columns[:, used], target)[0]
-        negative = np.flatnonzero(best < 0)
-        if not negative.size:
-            return best
-        shares = weights[negative] / (weights[negative] - best[negative])
-        weights = np.maximum(weights + shares.min() * (best - weights), 0)
-        used[negative[shares.argmin()]] = False
 
 
 def two_layer_forward(

@@ -6,7 +6,7 @@ Activations work entry by entry: a number gives a number, and an array an array 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from quizzer_engine.checks import Floats, binary_labels, finite, require, samples, vector
+from quizzer_engine.checks import Floats, binary_labels, check_base, finite, require, samples, vector
 
 __all__ = [
     "cross_entropy",
@@ -43,7 +43,7 @@ def cross_entropy(y: ArrayLike, h: ArrayLike, base: float = np.e) -> float:
 
     Probabilities are not clipped: giving probability 0 to a true label is an error.
     """
-    require(base > 1, "the base of the logarithm must be above 1")
+    check_base(base)
     return float(-np.mean(np.log(true_label_probabilities(y, h, positive=True))) / np.log(base)) + 0.0
 
 
@@ -85,9 +85,8 @@ def tanh_slope(z: ArrayLike) -> Floats:
 def softmax(z: ArrayLike) -> Floats:
     """The probabilities exp(z_j) / sum(exp(z_k)) of a list of scores, or of each row of a matrix."""
     z = np.atleast_1d(finite(z, "z"))
-    weights = np.exp(
-        z - z.max(axis=-1, keepdims=True)
-    )  # a shift changes nothing, and this one cannot overflow
+    # A shift changes nothing, and after this one nothing overflows.
+    weights = np.exp(z - z.max(axis=-1, keepdims=True))
     return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
 
 
@@ -103,5 +102,5 @@ def logistic_density(x: ArrayLike, mu: float = 0.0, gamma: float = 1.0) -> Float
 
 def _standardized(x: ArrayLike, mu: float, gamma: float) -> Floats:
     require(np.ndim(mu) == np.ndim(gamma) == 0, "mu and gamma must be single numbers")
-    require(gamma > 0, "the scale gamma must be positive")
+    require(0 < gamma < np.inf, "the scale gamma must be positive")
     return (finite(x, "x") - finite(mu, "mu")) / gamma

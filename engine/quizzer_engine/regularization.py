@@ -4,12 +4,13 @@ The loss is (sum(r^2) + lam sum(w^2)) / (2m), with residuals r = w.x + b - y. X 
 y is (m,), w is (n,), and the intercept b is a number that is not penalized unless asked.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from quizzer_engine.checks import Floats, finite, require, samples, vector
+from quizzer_engine.checks import Floats, check_rate, finite, require, samples, vector, whole
 from quizzer_engine.gradient_descent import (
     DescentTrace,
     LinearGradient,
@@ -48,7 +49,7 @@ def l1_norm(w: ArrayLike) -> float:
 def l2_penalty(w: ArrayLike, rooted: bool = False) -> float:
     """sum(w_j^2): the L2 penalty, which is the squared norm. rooted=True gives the norm itself."""
     w = vector(w, "w")
-    return float(np.hypot.reduce(np.abs(w)) if rooted else w @ w)
+    return float(math.hypot(*w) if rooted else w @ w)
 
 
 def regularized_loss(y: ArrayLike, h: ArrayLike, w: ArrayLike, lam: float) -> float:
@@ -61,14 +62,14 @@ def regularized_loss(y: ArrayLike, h: ArrayLike, w: ArrayLike, lam: float) -> fl
 def decay_factor(eta: float, lam: float, m: int) -> float:
     """1 - eta lam / m: what each update multiplies a penalized weight by."""
     _check_strength(lam)
-    require(0 < eta < np.inf, "eta must be positive")
-    require(m >= 1, "m must be at least 1")
+    check_rate(eta)
+    require(1 <= m < np.inf, "m must be at least 1")
     return 1 - eta * lam / m
 
 
 def decay_only(w: ArrayLike, eta: float, lam: float, m: int, steps: int = 1) -> Floats:
     """(1 - eta lam / m)^steps w: a weight, or weights, after updates in which the data's gradient is 0."""
-    require(steps >= 0 and steps % 1 == 0, "steps must be a whole number, 0 or more")
+    whole(steps, "steps", 0)
     with np.errstate(over="ignore", invalid="ignore"):
         decayed: Floats = np.float64(decay_factor(eta, lam, m)) ** float(steps) * finite(w, "w")
     require(np.isfinite(decayed).all(), "the weights diverge: lower eta or lam")

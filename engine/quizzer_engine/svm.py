@@ -4,13 +4,14 @@ X has shape (m, n), a row a point; the labels y are -1 or +1; the multipliers la
 Indices count from 0. At most 200 points of 20 features are fitted.
 """
 
+import math
 from dataclasses import dataclass
-from fractions import Fraction
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from quizzer_engine.checks import Floats, UndefinedError, require, samples, vector
+from quizzer_engine.active_set import ROUNDING, find_support, solve_on_margin
+from quizzer_engine.checks import Floats, number, require, samples, vector
 
 __all__ = [
     "KktCheck",
@@ -37,10 +38,7 @@ __all__ = [
 
 MAX_POINTS = 200
 MAX_FEATURES = 20
-MAX_PIVOTS = 1000
 MAX_SMO_STEPS = 2000
-ROUNDING = 1e-10
-INSEPARABLE = "no hyperplane separates the two classes, so there is no hard-margin solution"
 
 
 @dataclass(frozen=True)
@@ -105,19 +103,20 @@ def _training_set(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
 
 def _length(w: Floats) -> float:
     require(w.any(), "w = 0 defines no hyperplane")
-    return float(np.hypot.reduce(np.abs(w)))
+    return math.hypot(*w)
 
 
 def plane_distance(x: ArrayLike, w: ArrayLike, b: float) -> float:
     """Distance from the point x to the hyperplane: |w.x + b| / ||w||."""
     weights = vector(w, "w")
-    return abs(float(weights @ vector(x, "x", len(weights))) + b) / _length(weights)
+    return abs(float(weights @ vector(x, "x", len(weights))) + number(b, "b")) / _length(weights)
 
 
 def plane_segment(w: ArrayLike, b: float, X: ArrayLike, pad: float = 1) -> Floats:
     """The ends of the line w.x + b = 0 across the box around the 2-D points X, as rows xs and ys to plot."""
     weights, points = vector(w, "w", 2), samples(X)
     require(points.shape[1] == 2, "X must have two features")
+    b, pad = number(b, "b"), number(pad, "pad")
     normal = weights / _length(weights)
     foot, along = -b / _length(weights) * normal, np.array([-normal[1], normal[0]])
     box = np.array([points.min(axis=0) - pad, points.max(axis=0) + pad])
@@ -131,7 +130,7 @@ def plane_segment(w: ArrayLike, b: float, X: ArrayLike, pad: float = 1) -> Float
 def functional_margins(X: ArrayLike, y: ArrayLike, w: ArrayLike, b: float) -> Floats:
     """y_i (w.x_i + b) for each point: positive where it is classified correctly."""
     points, labels = _labelled(X, y)
-    return labels * (points @ vector(w, "w", points.shape[1]) + b)
+    return labels * (points @ vector(w, "w", points.shape[1]) + number(b, "b"))
 
 
 def svm_margin(w: ArrayLike, band: bool = False) -> float:
@@ -182,6 +181,7 @@ def kkt_check(
     """
     points, labels = _labelled(X, y)
     weights, lambdas = vector(w, "w"), vector(multipliers, "multipliers", len(labels))
+    require(0 <= tolerance < np.inf, "the tolerance must be a number, 0 or more")
     shortfalls = 1 - functional_margins(points, labels, weights, b)
     primal = max(0.0, float(shortfalls.max()))
     dual = max(0.0, -float(lambdas.min()))
@@ -229,7 +229,7 @@ def smo_clip(y: ArrayLike, multipliers: ArrayLike, i: int, j: int, unclipped: fl
     alike = labels[i] == labels[j]
     low, high = (0.0, old[i] + old[j]) if alike else (max(0.0, old[j] - old[i]), np.inf)
     new = old.copy()
-    new[j] = min(max(unclipped, low), high)
+    new[j] = min(max(number(unclipped, "unclipped"), low), high)
     # This is lambda_i - y_i y_j (change in lambda_j), arranged to give exactly 0 at a bound.
     new[i] = high - new[j] if alike else new[j] - (old[j] - old[i])
     return SmoStep(i, j, unclipped, float(low), float(high), new)
@@ -246,7 +246,7 @@ def smo_step(X: ArrayLike, y: ArrayLike, multipliers: ArrayLike, i: int, j: int)
 def smo(X: ArrayLike, y: ArrayLike, tolerance: float = 1e-9) -> SmoRun:
     """Train by SMO from lambda = 0 until the KKT conditions hold, with every step (at most 2,000)."""
     points, labels = _training_set(X, y)
-    require(tolerance > 0, "the tolerance must be positive")
+    require(0 < tolerance < np.inf, "the tolerance must be positive")
     # On inseparable data the multipliers only grow, which SMO cannot tell from slow progress.
     svm_fit(points, labels)
     centred = points - points.mean(axis=0)
@@ -280,8 +280,8 @@ def svm_fit(X: ArrayLike, y: ArrayLike) -> SvmFit:
     Where the multipliers are not unique, these are one valid choice.
     """
     points, labels = _training_set(X, y)
-    support = _find_support(points - points.mean(axis=0), labels)
-    w, b, positive = _solve_on_margin(points[support], labels[support])
+    support = find_support(points - points.mean(axis=0), labels)
+    w, b, positive = solve_on_margin(points[support], labels[support])
     lambdas = np.zeros(len(labels))
     lambdas[support] = positive
     return _describe(points, labels, w, b, lambdas)
@@ -290,62 +290,3 @@ def svm_fit(X: ArrayLike, y: ArrayLike) -> SvmFit:
 def _describe(X: Floats, y: Floats, w: Floats, b: float, lambdas: Floats) -> SvmFit:
     support = [int(i) for i in np.flatnonzero(lambdas)]
     return SvmFit(w, b, lambdas, support, y * (X @ w + b), svm_margin(w))
-
-
-def _find_support(X: Floats, y: Floats) -> list[int]:
-    """A dual active-set method, which unlike SMO ends after finitely many steps.
-
-    The worst violator's multiplier rises while the active points stay on their margin planes, until it
-    reaches its own plane and joins them. An active point whose multiplier falls to 0 on the way leaves.
-    """
-    active, lambdas = [0], np.zeros(len(y))
-    entering = None
-    for _ in range(MAX_PIVOTS):
-        margins = y * ((X - X[active[0]]) @ ((lambdas * y) @ X) + y[active[0]])
-        margins[active] = 1
-        if entering is None:
-            entering = int(np.argmin(margins))
-            if margins[entering] >= 1 - ROUNDING:
-                return [i for i in active if lambdas[i] > ROUNDING * lambdas.max()]
-        shares, distance = _affine_projection(X[active], X[entering])
-        rates = -y[entering] * y[active] * shares
-        to_zero = np.divide(
-            lambdas[active], -rates, out=np.full(len(active), np.inf), where=rates < -ROUNDING
-        )
-        to_plane = (1 - margins[entering]) / distance**2 if distance > ROUNDING * np.abs(X).max() else np.inf
-        rise = min(to_plane, to_zero.min())
-        require(rise < np.inf, INSEPARABLE)
-        lambdas[active] += rise * rates
-        lambdas[entering] += rise
-        if rise == to_plane:
-            active, entering = [*active, entering], None
-        else:
-            lambdas[active.pop(int(np.argmin(to_zero)))] = 0
-    raise UndefinedError(f"the support vectors were not found within {MAX_PIVOTS} steps")
-
-
-def _affine_projection(corners: Floats, x: Floats) -> tuple[Floats, float]:
-    """The weights (summing to 1) of the point nearest x in the flat through `corners`, and its distance."""
-    edges, offset = (corners[1:] - corners[0]).T, x - corners[0]
-    along = np.linalg.lstsq(edges, offset)[0]
-    return np.concatenate([[1 - along.sum()], along]), float(np.linalg.norm(offset - edges @ along))
-
-
-def _solve_on_margin(X: Floats, y: Floats) -> tuple[Floats, float, Floats]:
-    """Solve w = sum(lambda_i y_i x_i), sum(lambda_i y_i) = 0 and w.x_i + b = y_i for support vectors only."""
-    m, n = X.shape
-    rows = np.column_stack([X, np.ones(m)])
-    system = np.zeros((n + 1 + m, n + 1 + m))
-    system[:n, :n] = np.eye(n)
-    system[: n + 1, n + 1 :] = -rows.T * y
-    system[n + 1 :, : n + 1] = rows
-    target = np.concatenate([np.zeros(n + 1), y])
-    solution = np.linalg.solve(system, target)
-    # One correction by the exact residual wins back the digits that the solver lost.
-    exact = [Fraction(value) for value in solution]
-    residual = [
-        float(int(goal) - sum(Fraction(a) * value for a, value in zip(row, exact, strict=True) if a))
-        for row, goal in zip(system.tolist(), target, strict=True)
-    ]
-    solution += np.linalg.solve(system, residual)
-    return solution[:n], float(solution[n]), solution[n + 1 :]

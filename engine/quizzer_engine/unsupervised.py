@@ -4,12 +4,13 @@ X has shape (m, n), a row a point, and centres have shape (k, n). Clusters are n
 The limits are 200 features for PCA, 500,000 for m * k * n, and 100 k-means iterations.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from quizzer_engine.checks import Floats, UndefinedError, finite, require, samples, vector
+from quizzer_engine.checks import Floats, UndefinedError, finite, require, samples, vector, whole
 
 __all__ = [
     "KMeansRun",
@@ -113,8 +114,7 @@ def explained_ratio(eigenvalues: ArrayLike, k: int = 1) -> float:
     values = np.sort(vector(eigenvalues, "eigenvalues"))[::-1]
     require(values[-1] >= 0, "a covariance matrix cannot have a negative eigenvalue")
     require(values[0] > 0, "the data have no variance")
-    require(k in range(1, len(values) + 1), f"k must be a whole number from 1 to {len(values)}")
-    return float(values[: int(k)].sum() / values.sum())
+    return float(values[: whole(k, "k", 1, len(values))].sum() / values.sum())
 
 
 def pca_score(x: ArrayLike, mean: ArrayLike, direction: ArrayLike) -> float:
@@ -122,7 +122,7 @@ def pca_score(x: ArrayLike, mean: ArrayLike, direction: ArrayLike) -> float:
     v = vector(direction, "direction")
     require(v.any(), "the zero vector has no direction")
     centred = vector(x, "x", len(v)) - vector(mean, "mean", len(v))
-    return float(centred @ v / np.hypot.reduce(np.abs(v)))
+    return float(centred @ v / math.hypot(*v))
 
 
 def centre_distances(X: ArrayLike, centres: ArrayLike) -> Floats:

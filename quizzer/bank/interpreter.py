@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from quizzer.bank.draws import DRAWS
-from quizzer.bank.functions import DERIVED, derivations_loaded, find_function, function_names
-from quizzer.bank.noise import may_cancel, without_tiny
+from quizzer.bank.calls import Lambda, counted, library_function
+from quizzer.bank.functions import find_function
+from quizzer.bank.noise import without_tiny
 from quizzer.bank.operators import BINARY, COMPARISONS, UNARY
 from quizzer.bank.run import Run
 from quizzer.bank.values import (
@@ -31,13 +31,6 @@ Evaluate = Callable[[Scope, Run], Any]
 Names = frozenset[str]
 
 
-class Lambda:
-    """A function that the question defines, or a library function used as a value."""
-
-    def __init__(self, call: Callable[[list[Any], dict[str, Any], Run], Any]) -> None:
-        self.call = call
-
-
 def compile_node(node: ast.expr, names: Names) -> Evaluate:
     """`names` are the variables that will be in scope. Any other is refused now, not in some later draw."""
     compiler = _COMPILERS.get(type(node))
@@ -51,11 +44,6 @@ def _unsupported(node: ast.AST) -> CodeError:
     return CodeError(say(f"question code cannot use `{text}`", f"题目代码不支持 `{text}`"))
 
 
-def _counted(value: Any, run: Run) -> Any:
-    run.spend(weigh(value))
-    return value
-
-
 def _constant(node: ast.Constant, names: Names) -> Evaluate:
     if not (node.value is None or isinstance(node.value, int | float | str)):
         raise _unsupported(node)
@@ -64,43 +52,11 @@ def _constant(node: ast.Constant, names: Names) -> Evaluate:
     return lambda scope, run: value
 
 
-def _library_function(name: str, names: Names) -> Lambda:
-    function = find_function(name)
-    if function is None:
-        near = suggestion(name, [*function_names(), *names])
-        raise CodeError(say(f"`{name}` is not defined.", f"`{name}` 未定义。") + near)
-    cancels = may_cancel(name, function)
-
-    def call(args: list[Any], keywords: dict[str, Any], run: Run) -> Any:
-        run.spend(sum(map(weigh, args)))
-        if keywords:
-            run.spend(sum(map(weigh, keywords.values())))
-            if isinstance(key := keywords.get("key"), Lambda):
-                keywords["key"] = lambda item: key.call([item], {}, run)
-        if name in DRAWS:
-            if run.rng is None:
-                raise CodeError(
-                    say("draw in an assignment in the code block", "随机抽取只能写在代码块的赋值语句中")
-                )
-            result = function(run.rng, *args, **keywords)
-        elif name in DERIVED:
-            loaded, seconds = derivations_loaded(), run.seconds
-            result = function(*args, **keywords)
-            if derivations_loaded() > loaded:  # Slow only this once, and not by the bank's doing.
-                run.started += run.seconds - seconds
-        else:
-            result = function(*args, **keywords)
-        run.check()
-        return _counted(settle(without_tiny(result) if cancels else result), run)
-
-    return Lambda(call)
-
-
 def _name(node: ast.Name, names: Names) -> Evaluate:
     name = node.id
     if name in names:
         return lambda scope, run: scope[name]
-    function = _library_function(name, names)
+    function = library_function(name, names)
     return lambda scope, run: function
 
 
@@ -145,7 +101,7 @@ def _call(node: ast.Call, names: Names) -> Evaluate:
                 raise CodeError(
                     say(f"`{text}` is not a function; multiply with *", f"`{text}` 不是函数；乘法请写 *")
                 )
-            function = _library_function(text, names)
+            function = library_function(text, names)
         values = args(scope, run)
         return function.call(values, {k: v(scope, run) for k, v in keywords.items()} if keywords else {}, run)
 
@@ -224,21 +180,21 @@ def _comprehension(node: ast.ListComp | ast.GeneratorExp | ast.DictComp, names: 
         values = list(islice(walk(0, dict(scope), run), MAX_ENTRIES + 1))
         if len(values) > MAX_ENTRIES:
             raise too_large()
-        return _counted(dict(values) if is_dict else values, run)
+        return counted(dict(values) if is_dict else values, run)
 
     return evaluate
 
 
 def _sequence(node: ast.List | ast.Tuple, names: Names) -> Evaluate:
     items, build = _spread(node.elts, names), list if isinstance(node, ast.List) else tuple
-    return lambda scope, run: _counted(build(items(scope, run)), run)
+    return lambda scope, run: counted(build(items(scope, run)), run)
 
 
 def _dict(node: ast.Dict, names: Names) -> Evaluate:
     if None in node.keys:
         raise _unsupported(node)
     keys, values = _spread([key for key in node.keys if key], names), _spread(node.values, names)
-    return lambda scope, run: _counted(dict(zip(keys(scope, run), values(scope, run), strict=True)), run)
+    return lambda scope, run: counted(dict(zip(keys(scope, run), values(scope, run), strict=True)), run)
 
 
 def _binary(node: ast.BinOp, names: Names) -> Evaluate:
@@ -262,7 +218,7 @@ def _binary(node: ast.BinOp, names: Names) -> Evaluate:
 
 def _unary(node: ast.UnaryOp, names: Names) -> Evaluate:
     apply, operand = UNARY[type(node.op)], compile_node(node.operand, names)
-    return lambda scope, run: _counted(apply(operand(scope, run)), run)
+    return lambda scope, run: counted(apply(operand(scope, run)), run)
 
 
 def _boolean(node: ast.BoolOp, names: Names) -> Evaluate:
@@ -325,7 +281,7 @@ def _subscript(node: ast.Subscript, names: Names) -> Evaluate:
         values, place = container(scope, run), _as_index(index(scope, run))
         if isinstance(values, np.ndarray) and values.size * weigh(place) > 100 * MAX_ENTRIES:
             raise too_large()
-        return _counted(settle(values[place]), run)
+        return counted(settle(values[place]), run)
 
     return evaluate
 
@@ -353,7 +309,7 @@ def _attribute(node: ast.Attribute, names: Names) -> Evaluate:
     if node.attr.startswith("_"):
         raise _unsupported(node)
     owner = compile_node(node.value, names)
-    return lambda scope, run: _counted(_field(owner(scope, run), node.attr), run)
+    return lambda scope, run: counted(_field(owner(scope, run), node.attr), run)
 
 
 _COMPILERS: dict[type[ast.AST], Callable[[Any, Names], Evaluate]] = {

@@ -30,7 +30,8 @@ def after_cancelling(result: Any, operand: Any) -> Any:
     """A sum or difference, as 0 where it is only noise beside its operand."""
     if not isinstance(result, (float, np.ndarray)):
         return result
-    left, size = abs(result), abs(operand)
+    left: Any = abs(result)
+    size = abs(operand)
     # The operand may carry noise of its own, from an earlier difference such as 1000.1 - 1000.
     is_noise = (left <= NOISE * size) | ((left < TINY) & (left < 1e-6 * size))
     if isinstance(result, float):

@@ -7,6 +7,7 @@ from random import Random
 from quizzer.bank.values import CodeError, LimitError
 from quizzer.common.language import current_language, say
 from quizzer.marking import BadKey
+from quizzer_engine.checks import UndefinedError
 
 MAX_STEPS = 1_000_000
 MAX_SECONDS = 3.0
@@ -63,6 +64,8 @@ def explain(error: BaseException) -> str:
     match error:
         case BadKey():
             return error.note.worded(current_language())
+        case UndefinedError():
+            return say(str(error), f"这些取值下结果无定义（{error}）")
         case ZeroDivisionError():
             return say("division by zero", "除数为零")
         case OverflowError():

@@ -14,7 +14,8 @@ from quizzer.common.language import say
 MAX_SOURCE = 30_000
 MAX_LOOPS = 12
 
-STRING = re.compile(r"""#.*|(?P<raw>[rR]?)(?P<text>"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?)""")
+QUOTED = "|".join(rf"{quote}(?:\\.|[^{quote}\\\n])*+{quote}?" for quote in "\"'")
+STRING = re.compile(rf"#.*|(?P<raw>[rR]?)(?P<text>{QUOTED})")
 _ESCAPE = re.compile(r"\\(.)")
 _ASSIGNS = re.compile(r"\s*+(\w++(?:\s*+,\s*+\w++)*+)\s*+=(?!=)")
 _FULL_WIDTH = re.compile("[，（）：“”‘’＝]")

@@ -7,11 +7,12 @@ from functools import cached_property
 from quizzer.bank.code import Expression, compile_expression
 from quizzer.bank.faults import Fault, Place, fault_at, noting
 from quizzer.bank.interpreter import Names
+from quizzer.bank.syntax import QUOTED
 from quizzer.common.errors import suggestion
 from quizzer.common.language import say
 
 _INSERT = re.compile(r"@(?:(?P<at>@)|(?P<name>[A-Za-z_][A-Za-z0-9_]*)|\()")
-_BRACKET_OR_STRING = re.compile(r"""[()]|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?""")
+_BRACKET_OR_STRING = re.compile(rf"[()]|{QUOTED}")
 
 
 @dataclass(frozen=True)

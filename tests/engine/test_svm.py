@@ -73,6 +73,16 @@ def test_smo_step_maximises_the_dual_over_its_pair(seed):
     assert svm.svm_dual(X, y, new) == pytest.approx(-best.fun)
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_unclipped_multiplier_is_the_top_of_the_duals_parabola(seed):
+    X, y = separable(seed)
+    old = np.random.default_rng(seed).uniform(0, 1, len(y))
+    direction = np.append([-y[0] * y[1], 1], np.zeros(len(y) - 2))
+    curve = np.polyfit([-1, 0, 1], [double_sum_dual(X, y, old + t * direction) for t in (-1, 0, 1)], 2)
+    errors = X @ X.T @ (old * y) - y
+    assert svm.smo_unclipped(X, y, old, 0, 1, errors[:2]) == pytest.approx(old[1] - curve[1] / (2 * curve[0]))
+
+
 def test_grid_points_are_solved_or_refused_as_a_linear_program_says():
     rng = np.random.default_rng(0)
     solved = 0
@@ -137,6 +147,11 @@ def test_plane_segment_spans_the_padded_box(w, b, ends):
         (svm.missing_multiplier, ([1, 1, -1], [2, 1], 0), "negative"),
         (svm.smo_step, ([2, 2], [1, -1], [0, 0], 0, 1), "different points"),
         (svm.smo_step, ([1, 2], [1, -1], [0, 0], 0, 2), "indices"),
+        (svm.plane_distance, ([1], [1], np.nan), "b must be finite"),
+        (svm.kkt_check, ([-1, 1], [-1, 1], 1, np.nan, [0.5, 0.5]), "b must be finite"),
+        (svm.kkt_check, ([-1, 1], [-1, 1], 1, 0, [0.5, 0.5], np.inf), "tolerance"),
+        (svm.smo_clip, ([1, -1], [0, 0], 0, 1, np.nan), "must be finite"),
+        (svm.plane_segment, ([1, 0], 0, [[0, 0]], np.inf), "pad must be finite"),
         (svm.plane_segment, ([1, 0], -9, [[0, 0]]), "misses"),
     ],
 )
