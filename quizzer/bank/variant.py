@@ -7,7 +7,7 @@ from functools import cached_property
 from random import Random
 from typing import Any
 
-from quizzer.bank.code import OverLimit, drawn_values, run_drawing, run_given
+from quizzer.bank.code import OverLimit, Program, drawn_values, run_drawing, run_given
 from quizzer.bank.faults import Fault, QuestionError, fault_at
 from quizzer.bank.given import checked_given, options_name, restored
 from quizzer.bank.question import Part, Question, Slot
@@ -116,10 +116,9 @@ def _sieve(target: Target) -> Callable[[Any], bool]:
     """A quick test in doubles that passes all that could score. Most answers are nowhere near the key."""
     key = target.key
     if isinstance(key, list):
+        may_be_looser = any(name != "labels" and how != "exactly" for name, how in target.settings.items())
         return lambda answer: (
-            isinstance(answer, list)
-            and len(answer) == len(key)
-            and (bool(target.settings) or not _far(answer, key))
+            isinstance(answer, list) and len(answer) == len(key) and (may_be_looser or not _far(answer, key))
         )
     if not is_number(key) or target.settings.get("up_to_sign"):
         return lambda answer: True
@@ -132,12 +131,22 @@ def _exactly(target: Target, answer: Any) -> bool:
     return Key(target.key, **{**target.settings, "tolerance": "exactly"}).accepts(answer)
 
 
+def _layouts(program: Program) -> set[str]:
+    """The functions that lay something out, with the question's own lambdas that call them."""
+    names = set(_LAYOUTS)
+    for statement in program.statements:
+        if not names.isdisjoint(statement.expression.calls):
+            names.update(statement.assigns)
+    return names
+
+
 def _check_inserts(variant: Variant, scope: Scope, run: Run) -> None:
     question = variant.question
+    layouts = _layouts(question.program)
     for slot, template in question.prose[question.language].items():
         if slot[0] in _SHOWN_WHOLE:
             for insert in template.inserts:
-                only_laid_out = slot[0] == "solution" and not insert.calls.isdisjoint(_LAYOUTS)
+                only_laid_out = slot[0] == "solution" and not insert.calls.isdisjoint(layouts)
                 if not (only_laid_out or insert.source.isidentifier()):
                     insert.value(variant.code_scope if slot[0] == "text" else scope, run)
 

@@ -39,6 +39,15 @@ def test_redraws_where_a_lazy_answer_scores_only_by_tolerance():
     assert drawn(coded("w, step = 50, choice(0.01, 2)", body), "step") == {2}
 
 
+@pytest.mark.parametrize(
+    ("rule", "kept"),
+    [("exactly", {0.001, 1}), ("within 2", set()), ('\n- settings: `{"labels": ["w", "b"]}`', {1})],
+)
+def test_a_vector_is_redrawn_where_a_mistake_scores_under_its_rule(rule, kept):
+    body = f"## x: x?\n- answer: `[2, 3]` {rule}\n- mistake slip: `[2, 3 + off]` No."
+    assert drawn(coded("off = choice(0, 0.001, 1, 9)", body), "off") == kept | {9}
+
+
 def test_a_question_that_cannot_be_drawn_says_why():
     with pytest.raises(QuestionError, match=r"t/q.md:4: no variant could be drawn: division by zero"):
         draw(coded("a = integers(1, 9)\nb = a / 0"), Random(0))
