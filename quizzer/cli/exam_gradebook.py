@@ -70,7 +70,7 @@ def gradebook(
             say("--column and --out-of go with --fill.", "--column 和 --out-of 须与 --fill 一起使用。")
         )
     db, exam = open_exam(name)
-    with db.read() as connection:
+    with db.read() as connection, shell.working():
         if exported:
             filled = fill(
                 connection, exam, read_bytes(exported, MAX_FILE_BYTES), str(exported), column, out_of

@@ -54,12 +54,13 @@ def _exposed_text(questions: list[str]) -> str:
 def issue(path: Path, update: bool, as_json: bool) -> None:
     file = read_exam_file(read_text(path, MAX_FILE_BYTES), str(path))
     db, bank, now = shell.current_store(), instructors_bank(), shell.now()
-    exam = issuing.open_exam_file(db, bank, file, now)
+    with shell.working():
+        exam = issuing.open_exam_file(db, bank, file, now)
     with db.write() as connection:
         exam = issuing.update_settings(connection, exam, file) if update else exam
         waiting = len(issuing.waiting_students(connection, exam))
-    papers = shell.progress_bar(issuing.issue_papers(db, exam, now), waiting, say("Issuing", "发卷中"))
-    issued = [paper.student for paper in papers]
+    papers = issuing.issue_papers(db, exam, now, every_core=True)
+    issued = [paper.student for paper in shell.progress_bar(papers, waiting, say("Issuing", "发卷中"))]
     with db.read() as connection:
         sittings, notes = exam_sittings(connection, exam), issuing.cautions(connection, bank, exam)
         exposed = issuing.self_gradable(bank, exam_questions(connection, exam))
@@ -126,7 +127,7 @@ def extend(name: str, student: str, minutes: int, as_json: bool) -> None:
 @shell.json_option
 def key(name: str, student: str, as_json: bool) -> None:
     db, exam = open_exam(name)
-    with db.read() as connection:
+    with db.read() as connection, shell.working():
         sittings = [find_sitting(connection, exam, student)] if student else exam_sittings(connection, exam)
         lines = [
             json.dumps(key_submission(paper), ensure_ascii=False)
@@ -160,7 +161,7 @@ def template(name: str, out: Path | None, as_json: bool) -> None:
                 f"{out} 已存在，其中可能有已录入的答案。请用 --out 另取文件名。",
             )
         )
-    with db.read() as connection:
+    with db.read() as connection, shell.working():
         save(out, file_bytes(template_rows(connection, exam), out))
     if as_json:
         shell.show_json({"file": str(out)})

@@ -42,7 +42,7 @@ _reason_option = click.option(
 @shell.json_option
 def review(name: str, everything: bool, group: str | None, as_json: bool) -> None:
     db, exam = open_exam(name)
-    with db.read() as connection:
+    with db.read() as connection, shell.working():
         found = review_exam(connection, exam)
     if group:
         found.groups[:] = [find_group(found, group)]
@@ -119,7 +119,7 @@ def override(
     if group and student:
         raise UserError(say("Give either a student or a --group.", "学号和 --group 只能选用一个。"))
     db, exam = open_exam(name)
-    with db.read() as connection:
+    with db.read() as connection, shell.working():
         if group:
             before = find_group(review_exam(connection, exam), group).answers
         else:

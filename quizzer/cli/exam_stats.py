@@ -25,7 +25,7 @@ from quizzer.exams.stats_text import stats_json, stats_page, stats_text
 @shell.json_option
 def stats(name: str, out: Path | None, replace: bool, as_json: bool) -> None:
     db, exam = open_exam(name)
-    with db.read() as connection:
+    with db.read() as connection, shell.working():
         found = exam_stats(connection, exam)
     if out:
         write_file(out, stats_page(found).encode(), replace)

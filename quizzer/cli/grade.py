@@ -31,7 +31,9 @@ def _print_text(gradeds: Iterable[Graded], intake: Intake, in_full: bool, soluti
     for graded in gradeds:
         lines.append(line_of(graded))
         if in_full:
-            shell.show(graded_text(graded, solutions))
+            with shell.working():
+                text = graded_text(graded, solutions)
+            shell.show(text)
     if lines:
         if not in_full:
             shell.show(lines_text(lines))
@@ -75,7 +77,10 @@ def grade(
     count = len(intake.submissions)
     in_full = not as_json and (solutions or details or count <= IN_FULL_UP_TO)
     gradeds = grade_intake(db, bank, intake, student, shell.now(), exam, every_core=True)
-    if not in_full:
+    if count <= IN_FULL_UP_TO:  # Too few for a bar, but one may hold thousands of answers.
+        with shell.working():
+            gradeds = iter(list(gradeds))
+    elif not in_full:
         gradeds = shell.progress_bar(gradeds, count, say("Grading", "批改中"))
     done = _print_json(gradeds, intake) if as_json else _print_text(gradeds, intake, in_full, solutions)
     for note in intake.notes:

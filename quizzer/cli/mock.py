@@ -65,7 +65,8 @@ def mock(
             )
         )
     if sat is None or (sat.finished_at and not finish):
-        sat = start_mock(db, bank, student, setting, Random(seed), shell.now().astimezone(), problems)
+        with shell.working():
+            sat = start_mock(db, bank, student, setting, Random(seed), shell.now().astimezone(), problems)
     to_sit = sat.is_open(shell.now()) and not finish
     if as_json:
         shell.show_json(
@@ -80,5 +81,7 @@ def mock(
                 )
             )
         click.echo()
-        shell.show(review_text(bank, hand_in(db, sat.paper, shell.now())))
+        with shell.working():
+            review = review_text(bank, hand_in(db, sat.paper, shell.now()))
+        shell.show(review)
     shell.finish(problems)

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -28,6 +29,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 SOMETHING_REFUSED = 1
 NOTHING_DONE = 2
 WIDEST = 100
+PATIENCE = 1.0  # seconds
 
 
 def json_option(command: Command) -> Command:
@@ -131,7 +133,8 @@ def show(markdown: str, **style: Any) -> None:
     """Print Markdown. A `style`, as for `click.style`, replaces its own colours."""
     from quizzer.render.terminal import to_terminal
 
-    text = to_terminal(markdown, width(), colour() and not style)
+    with working():
+        text = to_terminal(markdown, width(), colour() and not style)
     click.echo(click.style(text, **style) if style and colour() else text)
 
 
@@ -165,6 +168,31 @@ def meter(total: int, label: str = "") -> Iterator[Callable[[int], object]]:
         update_min_steps=max(1, total // 200),
     ) as bar:
         yield bar.update
+
+
+@contextmanager
+def working() -> Iterator[None]:
+    """If work with no steps to count lasts, a terminal shows the seconds. Don't print or fork in it."""
+    done, text = threading.Event(), say("Working: {:.0f} s", "处理中：{:.0f} 秒")
+
+    def tick() -> None:
+        seconds, line = 0.0, ""
+        while not done.wait(PATIENCE):
+            seconds += PATIENCE
+            click.echo(line := f"\r{text.format(seconds)}", nl=False, err=True)
+        if line:  # A Chinese character fills two columns.
+            click.echo(f"\r{'  ' * len(line)}\r", nl=False, err=True)
+
+    if not sys.stderr.isatty():
+        yield
+        return
+    ticker = threading.Thread(target=tick, daemon=True)
+    ticker.start()
+    try:
+        yield
+    finally:
+        done.set()
+        ticker.join()
 
 
 def progress_bar(items: Iterable[T], total: int, label: str) -> Iterator[T]:

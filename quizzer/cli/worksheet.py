@@ -66,15 +66,17 @@ def worksheet(
 
     bank, language = shell.current_bank(), current_language()
     problems: list[str] = []
-    variants = draw_worksheet(bank, bank.select(names), count, Random(seed), without, problems)
+    with shell.working():
+        variants = draw_worksheet(bank, bank.select(names), count, Random(seed), without, problems)
     paper = new_paper("worksheet", student, language, [(v, v.question.points) for v in variants], shell.now())
     out.mkdir(parents=True, exist_ok=True)
     page, text, answers = _free_paths(out)
     markdown = worksheet_text(paper, answers.name)
     with shell.current_store().write() as connection:
         store_papers(connection, [paper])
-    page.write_text(to_page(paper.id, to_html(markdown), language), encoding="utf-8")
-    text.write_text(to_terminal(markdown) + "\n", encoding="utf-8")
+    with shell.working():
+        page.write_text(to_page(paper.id, to_html(markdown), language), encoding="utf-8")
+        text.write_text(to_terminal(markdown) + "\n", encoding="utf-8")
     answers.write_text(blank_answers(paper), encoding="utf-8")
     if as_json:
         shell.show_json({"paper": paper.id, "page": str(page), "text": str(text), "answers": str(answers)})

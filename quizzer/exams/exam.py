@@ -18,7 +18,7 @@ from quizzer_db import exams as tables
 
 T = TypeVar("T")
 
-PAPERS_AT_ONCE = 100  # Bounds both memory and how long the database stays locked.
+PAPERS_AT_ONCE = 25  # Bounds memory, how long the database stays locked, and how long a bar stands still.
 MAX_MINUTES = 100_000
 
 

@@ -54,7 +54,8 @@ class Handouts:
 
     @property
     def steps(self) -> int:
-        return len(self.sittings) + len(self.stacks)
+        """A file is written, and then perhaps added to a stack."""
+        return len(self.sittings) * (2 if self.stacks else 1)
 
 
 def _chosen(connection: Connection, exam: Exam, kind: Kind, students: Sequence[str]) -> list[Sitting]:
@@ -120,7 +121,7 @@ def _tasks(connection: Connection, job: Handouts) -> Iterator[Callable[[], bytes
             yield partial(_page, text, header)
 
 
-def _stacked(files: Sequence[Path]) -> bytes:
+def _stacked(files: Sequence[Path], advance: Callable[[int], object]) -> bytes:
     """One PDF in which each file starts on a fresh sheet, even when printed on both sides."""
     try:
         from pypdf import PdfWriter
@@ -136,6 +137,7 @@ def _stacked(files: Sequence[Path]) -> bytes:
         writer.append(path, outline_item=path.stem, import_outline=False)
         if len(writer.pages) % 2:
             writer.add_blank_page()
+        advance(1)
     writer.write(output)
     return output.getvalue()
 
@@ -155,5 +157,4 @@ def write_handouts(
             save(path, document)
             advance(1)
     for place, stack in enumerate(stacks):
-        save(stack, _stacked(files[place * MOST_IN_A_STACK :][:MOST_IN_A_STACK]))
-        advance(1)
+        save(stack, _stacked(files[place * MOST_IN_A_STACK :][:MOST_IN_A_STACK], advance))

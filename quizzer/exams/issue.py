@@ -1,10 +1,12 @@
 """Issuing an exam: storing its questions once, then drawing a paper for each student who has none."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from datetime import datetime
 from fractions import Fraction
+from functools import partial
+from itertools import chain, repeat
 from random import SystemRandom
 
 from sqlalchemy import Connection
@@ -24,6 +26,7 @@ from quizzer.exams.exam import (
     locked_exam,
 )
 from quizzer.exams.exam_file import ExamFile, Wanted
+from quizzer.exams.marking_pool import marked_in_parallel
 from quizzer.exams.moments import moment_text
 from quizzer.exams.roster import load_roster
 from quizzer.grading.papers import Paper, new_paper, source_rows, store_papers
@@ -31,6 +34,8 @@ from quizzer.grading.record import digest_of
 from quizzer.render.question import whole_text
 from quizzer_db import exams as tables
 from quizzer_db.database import Database
+
+_Items = list[tuple[Variant, Fraction]]
 
 _TRIES_FOR_A_NEW_PAPER = 30
 
@@ -154,7 +159,7 @@ def file_differences(exam: Exam, file: ExamFile) -> list[str]:
     ]
 
 
-def _draw_items(exam: Exam, questions: Mapping[str, Question]) -> list[tuple[Variant, Fraction]]:
+def _draw_items(exam: Exam, questions: Mapping[str, Question]) -> _Items:
     """No question comes twice while its pool has another. The narrowest pools choose first."""
     used: Counter[str] = Counter()
     chosen: list[list[str]] = [[] for _ in exam.pools]
@@ -174,14 +179,24 @@ def _digest(paper: Paper) -> str:
     return digest_of([(item.variant.question.id, item.variant.given) for item in paper.items])
 
 
+def _draw_ahead(exam: Exam, questions: Mapping[str, Question], count: int) -> list[_Items]:
+    return [_draw_items(exam, questions) for _ in range(count)]
+
+
 def _draw_papers(
-    exam: Exam, questions: Mapping[str, Question], students: Sequence[str], seen: set[str], now: datetime
+    exam: Exam,
+    questions: Mapping[str, Question],
+    students: Sequence[str],
+    seen: set[str],
+    now: datetime,
+    drawn_ahead: Iterable[_Items] = (),
 ) -> list[Paper]:
     """Each unlike those `seen`, for as long as the questions have variants to give."""
+    draws = chain(drawn_ahead, map(_draw_items, repeat(exam), repeat(questions)))
     papers, tries = [], _TRIES_FOR_A_NEW_PAPER
     for student in students:
         for _ in range(tries):
-            paper = new_paper("exam", student, exam.language, _draw_items(exam, questions), now)
+            paper = new_paper("exam", student, exam.language, next(draws), now)
             if (digest := _digest(paper)) not in seen:
                 break
         else:
@@ -218,13 +233,18 @@ def _digests(connection: Connection, exam: Exam) -> list[str]:
     return [row.digest for row in tables.sitting_rows(connection, tables.sittings.c.exam == exam.name)]
 
 
-def issue_papers(db: Database, exam: Exam, now: datetime) -> Iterator[Paper]:
-    """A paper for each waiting student, yielded once it is stored. After a kill, the next run goes on."""
+def issue_papers(db: Database, exam: Exam, now: datetime, every_core: bool = False) -> Iterator[Paper]:
+    """A paper for each waiting student, yielded once it is stored. After a kill, the next run goes on.
+
+    `every_core` may fork, so it is only for a process with no other threads.
+    """
     with db.read() as connection:
         students, seen = waiting_students(connection, exam), set(_digests(connection, exam))
         questions = exam_questions(connection, exam)
-    for batch in in_batches(students):
-        papers = _draw_papers(exam, questions, batch, seen, now)
+    batches, items = list(in_batches(students)), len(students) * sum(pool.count for pool in exam.pools)
+    tasks = (partial(_draw_ahead, exam, questions, len(batch)) for batch in batches)
+    for batch, drawn in zip(batches, marked_in_parallel(tasks, items if every_core else 0), strict=True):
+        papers = _draw_papers(exam, questions, batch, seen, now, drawn)
         with db.write() as connection:
             papers = _store(connection, exam, papers, now)
         yield from papers

@@ -1,4 +1,4 @@
-"""Marking in other processes. Questions travel as their source, and variants without what they cached."""
+"""Marking or drawing on every core. Questions travel as source, and variants without what they cached."""
 
 import sys
 from collections.abc import Callable, Iterable, Iterator

@@ -7,6 +7,7 @@ import pytest
 
 from quizzer.common.errors import UserError
 from quizzer.exams import exam as exams
+from quizzer.exams import marking_pool
 from quizzer.exams.exam_file import read_exam_file
 from quizzer.exams.issue import issue_papers
 from tests.exams.course import DOUBLE, EXAM, Course, write
@@ -81,6 +82,18 @@ def test_nothing_is_stored_if_a_question_is_at_fault(cli, write_bank):
     assert "bad.md" in said
     assert "Did you mean t/double?" in said
     assert [exam["name"] for exam in cli.json("exam", "list")] == ["mid"]
+
+
+@pytest.mark.parametrize("start", [marking_pool.START, "spawn"])
+def test_papers_drawn_in_other_processes_differ_and_can_be_marked(cli, write_bank, monkeypatch, start):
+    with monkeypatch.context() as patch:
+        patch.setattr(exams, "PAPERS_AT_ONCE", 2)
+        patch.setattr(marking_pool, "START", start)
+        patch.setattr(marking_pool, "processes_for", lambda *_: 2)
+        course = Course(cli, write_bank, CLASS, 'name = "mid"\n[[item]]\nfrom = "t/double"\npoints = 5')
+    keys = list(course.keys().values())
+    assert len({str(one["answers"]) for one in keys}) == 12
+    assert [one["score"] for one in course.json("grade", write("key.json", keys))["submissions"]] == [5] * 12
 
 
 def test_issuing_stopped_midway_or_run_twice_at_once_gives_one_paper_each(
