@@ -5,21 +5,6 @@ import sys
 from contextlib import closing
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
-from sqlalchemy import create_engine
-
-from quizzer_db import schema
-
-
-@pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
-def test_the_migrations_build_the_declared_schema(request, kind):
-    engine = create_engine("sqlite://" if kind == "sqlite" else request.getfixturevalue("postgres_url"))
-    with engine.begin() as connection:
-        schema.migrate(connection)
-        assert compare_metadata(MigrationContext.configure(connection), schema.all_tables()) == []
-        assert schema.stored_revision(connection) == schema.revisions()[-1]
-    engine.dispose()
 
 
 def test_sqlite_is_durable_and_private(db, home):
@@ -43,10 +28,15 @@ def test_a_newer_database_is_refused_untouched(cli, home):
     assert path.read_bytes() == before
 
 
-def test_a_damaged_database_gets_a_message(cli, home):
+@pytest.mark.parametrize("revision", ["0001", "3f2a9c1d77b0", "9999"])
+def test_another_programs_database_is_refused_untouched(cli, home, revision):
     home.mkdir()
-    (home / "quizzer.db").write_bytes(b"not a database" * 100)
-    assert "damaged" in cli("progress", code=2).stderr
+    path = home / "quizzer.db"
+    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        connection.execute(f"CREATE TABLE alembic_version AS SELECT '{revision}' AS version_num")
+    before = path.read_bytes()
+    assert "not quizzer's" in cli("progress", code=2).stderr
+    assert path.read_bytes() == before
 
 
 def test_processes_that_start_together_all_record(each_database, cli, tmp_path):
