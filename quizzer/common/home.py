@@ -19,10 +19,14 @@ def _chosen_folder() -> Path:
 
 
 def _make_private(folder: Path) -> None:
-    """If it was made for us. One that holds other things, or is shared like /tmp, is left as it is."""
     with suppress(OSError):
         mode = folder.stat().st_mode
-        if mode & 0o077 and not mode & stat.S_ISVTX and not any(folder.iterdir()):
+        if not mode & 0o077:
+            return
+        if mode & stat.S_ISVTX or any(folder.iterdir()):
+            # It is shared like /tmp, or holds other things, so only what we put in it is ours to close.
+            (folder / "cache").mkdir(mode=_PRIVATE)
+        else:
             folder.chmod(mode & _PRIVATE)
 
 
