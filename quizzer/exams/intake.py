@@ -54,6 +54,10 @@ class Intake:
                 from quizzer.exams.answer_sheet import read_answer_sheets
 
                 self.submissions += read_answer_sheets(data, name, self.problems, self.notes)
+            elif name.lower().endswith((".zip", ".rar", ".7z")):
+                raise UserError(
+                    say("Unpack this first, then grade the folder.", "请先解压，再批改解压出的文件夹。")
+                )
             else:
                 self.add_json(decode(data, name), name)
         except UserError as error:
