@@ -50,8 +50,7 @@ def _stored(path: Path) -> Derivation | None:
 
 def _store(path: Path, done: Derivation) -> None:
     body = json.dumps([asdict(step) for step in done.steps]).encode()
-    path.parent.parent.mkdir(mode=0o700, exist_ok=True)
-    path.parent.mkdir(mode=0o700, exist_ok=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder, path.name)
         draft.write_bytes(_seal(path, body) + b"\n" + body)
