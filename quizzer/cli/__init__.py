@@ -47,6 +47,13 @@ _COMMANDS = {
     },
 }
 
+OPTIONS = {
+    "--lang en|zh": ("The language; by default, the locale's", "界面语言，默认跟随系统"),
+    "--bank DIR": ("Add a question bank; may be repeated", "附加题库，可重复使用"),
+    "--student ID": ("Whose history to use in a class database", "使用班级数据库中某位学生的记录"),
+    "--version": ("Show the version", "显示版本"),
+    "-h, --help": ("Show help; works after any command too", "显示帮助，也可跟在任何命令之后"),
+}
 _SHARED_OPTIONS = ("--lang", "--bank")
 
 # Click's own words, by the text that it passes to gettext. One that is missing stays English.
@@ -187,21 +194,11 @@ class _Quizzer(click.Group):
             )
         )
         formatter.write_text(say("Start with `quizzer practice`.", "请从 `quizzer practice` 开始。"))
-        options = [
-            ("--lang en|zh", say("The language; by default, the locale's", "界面语言，默认跟随系统")),
-            ("--bank DIR", say("Add a question bank; may be repeated", "附加题库，可重复使用")),
-            (
-                "--student ID",
-                say("Whose history to use in a class database", "使用班级数据库中某位学生的记录"),
-            ),
-            ("--version", say("Show the version", "显示版本")),
-            ("-h, --help", say("Show help; works after any command too", "显示帮助，也可跟在任何命令之后")),
-        ]
         for heading, commands in _COMMANDS.items():
             with formatter.section(say(*heading)):
                 formatter.write_dl([(name, say(*summary)) for name, summary in commands.items()])
         with formatter.section(say("Options", "选项")):
-            formatter.write_dl(options)
+            formatter.write_dl([(name, say(*meaning)) for name, meaning in OPTIONS.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
         from quizzer.cli.shell import reporting_errors
@@ -220,6 +217,9 @@ def quizzer(banks: tuple[str, ...], student: str | None) -> None:
 
 
 def _use_unicode() -> None:
+    if sys.getfilesystemencoding() == "ascii":
+        # Arguments and file names are decoded as Python starts, so only a new start can read Chinese ones.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A terminal knows its own encoding; a pipe or file gets UTF-8 whatever the locale.

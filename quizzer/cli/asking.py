@@ -75,7 +75,8 @@ def _show_verdict(current: Round, mark: PartMark) -> None:
     if said := text.remark(current.variant, mark):
         show(said)
     is_used_later = any(mark.name in part.follows for part in current.variant.question.parts)
-    if mark.verdict == "incorrect" and is_used_later:
+    wrong = [one.name for one in current.marks.parts if one.verdict == "incorrect"]
+    if is_used_later and wrong == [mark.name]:
         carry_on = say(
             "You can go on from this answer: right working can still score.",
             "可以沿用你的答案继续：后面的方法正确仍可得分。",

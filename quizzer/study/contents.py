@@ -1,4 +1,4 @@
-"""What a list shows of each question. It is kept on disk, since parsing a whole bank is a wait."""
+"""What a list or a plan needs of each question. It is kept on disk, since parsing a whole bank is a wait."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -22,6 +22,7 @@ class Listed(msgspec.Struct, frozen=True):
     kinds: list[str]
     languages: list[str]
     tags: list[str]
+    minutes: float
 
 
 def contents(bank: Bank, ids: Iterable[str], problems: list[str]) -> dict[str, Listed]:
@@ -64,4 +65,4 @@ def _listed(question: Question, digest: str) -> Listed:
     from quizzer.render.terminal import to_line
 
     titles = {language: to_line(question.title(language)) for language in LANGUAGES}
-    return Listed(digest, titles, question.kinds, question.languages, sorted(question.tags))
+    return Listed(digest, titles, question.kinds, question.languages, sorted(question.tags), question.minutes)

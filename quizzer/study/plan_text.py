@@ -80,7 +80,13 @@ def _today(bank: Bank, day: Day) -> str:
     ]
     work += [(_mixed(), day.spare)] * bool(day.spare)
     if not work:
-        return paragraphs(heading, say("Done for today.", "今天已完成。"))
+        return paragraphs(
+            heading,
+            say(
+                "Done for today. To go on anyway: `quizzer practice`",
+                "今天已完成。想继续练习：`quizzer practice`",
+            ),
+        )
     return paragraphs(
         heading,
         "\n".join(say(f"- {minutes} min: {what}", f"- {minutes} 分钟：{what}") for what, minutes in work),

@@ -34,6 +34,8 @@ def nothing_to_ask(bank: Bank, ids: Sequence[str]) -> UserError:
 
 
 def make_plan(bank: Bank, exam: date, minutes: int, names: Sequence[str]) -> Plan:
+    from quizzer.study.contents import contents  # Practice starts sooner without it.
+
     if not LEAST_MINUTES <= minutes <= MOST_MINUTES:
         raise UserError(
             say(
@@ -42,7 +44,7 @@ def make_plan(bank: Bank, exam: date, minutes: int, names: Sequence[str]) -> Pla
             )
         )
     ids = bank.select(names)
-    takes = {question.id: question.minutes for question in bank.questions(ids, []) if not question.exam_only}
+    takes = {question: listed.minutes for question, listed in contents(bank, ids, []).items()}
     if not takes:
         raise nothing_to_ask(bank, ids)
     sizes, pace = Counter(map(topic_of, takes)), defaultdict[str, float](float)

@@ -76,6 +76,12 @@ def test_chinese_help_fits_sixty_columns_and_loads_nothing_heavy():
     assert not {"numpy", "sqlalchemy"} & set(result.stderr.split())
 
 
+def test_a_chinese_argument_is_read_in_an_ascii_locale():
+    environment = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [sys.executable, "-m", "quizzer", "练习"]
+    assert "练习" in subprocess.run(command, env=environment, capture_output=True, encoding="utf-8").stderr
+
+
 def test_tab_completes_commands_topics_and_questions_but_no_exam_question(write_bank):
     def offered(*words):
         completer = ShellComplete(quizzer, {}, "quizzer", "_QUIZZER_COMPLETE")
