@@ -96,6 +96,10 @@ def _layout(line: int, header: list[str]) -> Layout | None:
     places = {place: found for place, heading in enumerate(header) if (found := _item_and_label(heading))}
     if not places or not (ids or papers):
         return None
+    if "max_score" in header:  # Its item_1 holds points, which would displace the real answers.
+        raise UserError(
+            say("This is a gradebook, not answers, so it was not read.", "这是成绩册而非作答，未予读取。")
+        )
     _refuse_shifted(header, list(places))
     answers: dict[int, dict[str, int]] = {}
     repeated = [

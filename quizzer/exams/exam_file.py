@@ -19,6 +19,7 @@ from quizzer.grading.answer_json import unfenced
 MAX_FILE_BYTES = 200_000
 MAX_QUESTIONS = 200
 MAX_POINTS = 10_000
+MAX_DOTS = 100
 SETTINGS = ("title", "language", "opens", "closes", "minutes")
 
 _LANGUAGE_NAMES = {"en": "en", "english": "en", "英文": "en", "zh": "zh", "chinese": "zh", "中文": "zh"}
@@ -168,6 +169,10 @@ def _fields(
 
 
 def _toml(text: str, file: str) -> dict[str, Any]:
+    if any(line.count(".") > MAX_DOTS for line in text.split("\n")):  # The parser is quadratic in a.b.c...
+        raise UserError(
+            say(f"A line of {file} has over {MAX_DOTS} dots.", f"{file} 中有一行的点号超过 {MAX_DOTS} 个。")
+        )
     try:
         return tomllib.loads(unfenced(text).replace("\xa0", " ").replace("\u3000", " "))
     except (ValueError, RecursionError) as error:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -64,13 +65,18 @@ def _tolerance_text(stated: str | None) -> str:
     return say(stated, f"精确到 {amount} 位{'小数' if 'd' in stated else '有效数字'}")
 
 
+def _figures(number: Fraction, most: int) -> str:
+    text = f"{float(number):.{most}g}"
+    return f"{Decimal(text):f}" if 1e-9 <= abs(number) < 1e15 else text
+
+
 def _number_rule(variant: Variant, part: Part) -> str:
     target = variant.targets[part.name]
     key, stated = target.marker, target.settings.get("tolerance")
     if not isinstance(key.value, Fraction):
         within = _tolerance_text(stated)
         return say(f"Each entry must match the key's, {within}.", f"每个元素须与答案一致（{within}）。")
-    value, margin = f"{float(key.value):.10g}", f"{float(key.margin):.3g}"
+    value, margin = _figures(key.value, 10), _figures(key.margin, 4)
     if not key.margin:
         return say(f"The answer must be exactly {key.shown}.", f"答案须恰好为 {key.shown}。")
     return say(f"The answer must be within {margin} of {value}.", f"答案与 {value} 之差不得超过 {margin}。")

@@ -92,7 +92,10 @@ def _read_csv(text: str, name: str) -> Sheet:
     line, last = sheet.rows.pop()
     if last != [_END]:
         raise UserError(
-            say(f"A quote on line {line} of {name} is never closed.", f"{name} 第 {line} 行的引号没有闭合。")
+            say(
+                f"A quote on line {line} of {name} is never closed, or a cell there is over 128 kB.",
+                f"{name} 第 {line} 行的引号没有闭合，或有单元格超过 128 kB。",
+            )
         )
     return Sheet("", sheet.rows[bool(stated) :])
 

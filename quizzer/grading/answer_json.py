@@ -9,6 +9,7 @@ from quizzer.common.errors import UserError
 from quizzer.common.language import say
 
 MAX_NESTING = 20
+MAX_VALUES = 2_000_000
 
 JsonPath = tuple[int | str, ...]
 
@@ -68,6 +69,12 @@ def _with_backslashes(text: str) -> str:
 
 def parse_json(text: str) -> Any:
     """Numbers come as `Decimal`, so that they keep the digits that were typed."""
+    if sum(map(text.count, ",[{")) > MAX_VALUES:
+        message = say(
+            f"The file has over {MAX_VALUES:,} values. Split it.",
+            f"文件中的值超过 {MAX_VALUES:,} 个，请拆分。",
+        )
+        raise BrokenJson(message, 1)
     text = _with_backslashes(unfenced(text))
     try:
         return json.loads(

@@ -14,6 +14,8 @@ from quizzer.grading.answer_json import MAX_NESTING, BrokenJson, JsonPath, lines
 
 MAX_FILE_BYTES = 20_000_000
 MAX_ID_LENGTH = 100
+MAX_FAULTS = 1_000
+_FAULTS_SHOWN = 5  # Of a file that has too many.
 
 _SUBMISSION_FIELDS = ("student", "paper", "answers")
 _ENTRY_FIELDS = ("item", "question", "given", "answer")
@@ -166,6 +168,8 @@ def _submission(value: Any, where: Where, problems: list[Problem]) -> Submission
             entries.append(_entry(entry, here))
         except UserError as error:
             problems.append(Problem(here, str(error)))
+            if len(problems) > MAX_FAULTS:
+                break
     return Submission(where, student, paper and paper.upper(), entries, len(answers) - len(entries))
 
 
@@ -179,13 +183,21 @@ def read_submissions(text: str, file: str, problems: list[Problem]) -> list[Subm
     if document == []:
         problems.append(Problem(Where(file), say("The file holds no submission.", "文件中没有任何答卷。")))
     listed = isinstance(document, list)
-    submissions = []
+    submissions, faults = [], list[Problem]()
     for index, value in enumerate(document if listed else [document]):
         where = Where(file, (index,) if listed else ())
         try:
-            submissions.append(_submission(value, where, problems))
+            submissions.append(_submission(value, where, faults))
         except UserError as error:
-            problems.append(Problem(where, str(error)))
+            faults.append(Problem(where, str(error)))
+        if len(faults) > MAX_FAULTS:
+            message = say(
+                f"The file has over {MAX_FAULTS:,} faults, so none of it was graded. The first are listed.",
+                f"文件中的错误超过 {MAX_FAULTS:,} 处，整个文件未予批改。下面列出最前面的几处。",
+            )
+            problems += [Problem(Where(file, line=1), message), *faults[:_FAULTS_SHOWN]]
+            return []
+    problems += faults
     return submissions
 
 

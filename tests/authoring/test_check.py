@@ -146,3 +146,12 @@ def test_our_own_banks_have_no_error_or_warning(folder, draws):
     for name, entry in plan.jobs:
         found += check_sheet(entry, plan.topics) if is_sheet(name) else check_question(name, entry, draws)
     assert not "\n".join(map(str, found))
+
+
+def test_a_folder_of_printed_papers_is_not_a_topic(cli):
+    cli("bank", "init", "mine")
+    for folder in ("example", "mid-papers"):
+        Path("mine", folder).mkdir(exist_ok=True)
+        Path("mine", folder, "paper.pdf").write_bytes(b"%PDF")
+    (finding,) = cli.json("bank", "check", "mine", "--draws", "50")["findings"]
+    assert Path(finding["file"]).parent.name == "example"

@@ -127,6 +127,14 @@ def test_a_forms_own_numbers_are_not_taken_for_items():
     assert not read and "the form's number" in problems[0]
 
 
+def test_a_gradebook_left_among_the_answers_changes_no_mark(cli, write_bank):
+    course = Course(cli, write_bank)
+    course.hand_in("0731")
+    course.run("exam", "gradebook", "mid", "--out", "marks.csv")
+    assert "gradebook" in course.run("grade", "marks.csv", code=2).stderr
+    assert course.scores()["0731"] == 10
+
+
 def test_a_response_number_is_never_a_student(cli, write_bank):
     course = Course(cli, write_bank, "id,email\n1,ann@example.edu\n2,bo@example.edu\n")
     key = course.keys()["2"]["answers"][0]["answer"]
