@@ -1,6 +1,7 @@
 """A variant and its marks as Markdown, in the current language."""
 
 import re
+from contextlib import suppress
 from fractions import Fraction
 from string import ascii_uppercase
 
@@ -9,7 +10,7 @@ from quizzer.common.language import current_language, say
 from quizzer.common.markdown import escape
 from quizzer.grading.feedback import feedback, headline, instruction
 from quizzer.grading.marks import SCORING, PartMark, score_text
-from quizzer.marking import to_latex
+from quizzer.marking import BadKey, to_latex
 
 SYMBOLS = {"correct": "✓", "follow-through": "✓", "incorrect": "✗", "invalid": "?", "blank": "–"}
 
@@ -73,9 +74,10 @@ def instruction_text(variant: Variant, part: Part) -> str:
         return escape(how)
     start = target.settings["start"]
     before, typed, after = how.partition(target.marker.read(start).read_as or start)
-    if not typed:
-        return escape(how)
-    text = f"{escape(before)} ${to_latex(start)}$ {escape(after)}"
+    text = escape(how)
+    if typed:
+        with suppress(BadKey):  # A start in the question's own spellings stays as it is typed.
+            text = f"{escape(before)} ${to_latex(start)}$ {escape(after)}"
     if operator := re.search(r"\bd/d\w+", typed):
         example = escape(f"{operator[0]}(...)")
         text += say(f" A derivative is typed as {example}.", f"导数可写作 {example}。")
