@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
+from quizzer.bank import Target
 from quizzer.bank.given import resolve_name
 from quizzer.common.errors import UserError, suggestion
 from quizzer.common.language import say
@@ -42,7 +43,12 @@ class Answer:
     attempt_id: int
     mark: PartMark
     points: Fraction  # What the part is worth in the exam.
-    key: str
+    target: Target
+
+    @property
+    def key(self) -> str:
+        """Worked out only when shown, since a formula's has to be parsed."""
+        return self.target.shown
 
     @property
     def score(self) -> Fraction:
@@ -50,8 +56,8 @@ class Answer:
 
 
 def answer_of(result: Result, item: ItemResult, mark: PartMark) -> Answer:
-    key = item.variant.targets[mark.name].shown
-    return Answer(result.student.id, item.number, item.attempt_id, mark, item.part_points(mark), key)
+    target = item.variant.targets[mark.name]
+    return Answer(result.student.id, item.number, item.attempt_id, mark, item.part_points(mark), target)
 
 
 def checked_reason(reason: str) -> str:

@@ -1,13 +1,24 @@
 """Markdown to a safe HTML fragment. The stylesheet styles it inside an element of class `markdown`."""
 
+from functools import lru_cache
 from html import escape
 from itertools import groupby
 
+from quizzer.common.language import current_language
 from quizzer.render import document as doc
 from quizzer.render.maths_html import maths_html
 
+_LONGEST_KEPT = 1000
+
 
 def to_html(markdown: str) -> str:
+    """A question's variants share most of their prompts, options and feedback, so short texts are kept."""
+    return (_html if len(markdown) <= _LONGEST_KEPT else _html.__wrapped__)(markdown, current_language())
+
+
+@lru_cache(maxsize=8192)
+def _html(markdown: str, _language: str) -> str:
+    """The language is part of the cache's key, since a figure is described in it."""
     return _blocks(doc.parse(markdown))
 
 

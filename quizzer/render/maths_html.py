@@ -1,5 +1,6 @@
 """MathML for a page whose content security policy forbids inline styles."""
 
+from functools import lru_cache
 from html import escape
 from xml.etree.ElementTree import Element
 
@@ -22,6 +23,7 @@ BORDERS = ("border-top", "border-right", "border-bottom", "border-left")
 LONG = 28  # Characters, past which a formula may not fit a phone.
 
 
+@lru_cache(maxsize=2048)
 def maths_html(latex: str, display: bool) -> str:
     try:
         root = to_mathml(latex, display)

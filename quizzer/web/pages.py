@@ -1,6 +1,5 @@
 """Templates to responses."""
 
-from functools import lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
@@ -23,18 +22,9 @@ from quizzer.web.access import csrf_token
 from quizzer.web.answers import MAX_ANSWER, grid_fault, grid_shape, reading
 from quizzer.web.site import site_of
 
-_LONGEST_CACHED = 1000
-
-
-@lru_cache(maxsize=16384)
-def _cached_html(markdown: str) -> str:
-    return to_html(markdown)
-
 
 def typeset(markdown: str) -> Markup:
-    """A class's papers share most of their prompts and options, so short texts are kept."""
-    is_small = len(markdown) <= _LONGEST_CACHED
-    return Markup((_cached_html if is_small else to_html)(markdown))
+    return Markup(to_html(markdown))
 
 
 _templates = Environment(
