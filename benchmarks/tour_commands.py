@@ -1,5 +1,6 @@
 """Whole processes, one run each. The usual size is a class of 30 with papers of 10 questions, a history of
-300 attempts, a session of 10 questions, and an author's bank of 5. Memory includes workers.
+300 attempts, a session of 10 questions, an author's bank of 3, and an export of one variant a question.
+Memory includes workers.
 """
 
 import json
@@ -24,7 +25,7 @@ from tests.programs import free_port
 IMPORTS = "import click, numpy, sqlalchemy"
 BASELINE = f'`python -c "{IMPORTS}"`'
 BASELINE_EVERY = 8  # commands
-AUTHORED = 5
+AUTHORED = 3
 
 
 def commands_of(group, prefix=""):
@@ -57,13 +58,13 @@ def author(course, scale):
     yield "bank new", "--bank fresh extra/question"
     yield "preview", course.rng.choice(course.bank.ids)
     yield "bank check", "mine"
-    yield "bank pack", "mine --output mine.quizzer"
+    yield "bank pack", "mine --out mine.quizzer"
     yield "bank add", "mine.quizzer"
     yield "bank list", ""
     yield "bank remove", "mine"
 
 
-def instructor(course, _scale):
+def instructor(course, scale):
     one = course.rng.choice(course.students)
     course.write_exam("mid")
     yield "roster import", "roster.csv"
@@ -72,7 +73,6 @@ def instructor(course, _scale):
     yield "exam list", "mid"
     yield "exam extend", f"mid {one} 15"
     yield "exam print", "mid"
-    yield "exam print --keys", "mid"
     yield "exam print --format html", "mid --out offline"
     yield "exam key", "mid"
     yield "exam template", "mid"
@@ -88,8 +88,8 @@ def instructor(course, _scale):
     yield "exam release", "mid"
     yield "exam feedback", "mid"
     yield "exam gradebook", "mid --out marks.xlsx"
-    yield "exam export --format moodle", "mid"
-    yield "exam export --format canvas", "mid"
+    yield "exam export --format moodle", f"mid --variants {scale}"
+    yield "exam export --format canvas", f"mid --variants {scale}"
     yield "backup", "saved.zip"
     yield "restore", "saved.zip --replace"
 

@@ -1,14 +1,15 @@
-"""Requests within one process, on SQLite: the median of three students' visits. The usual size is a class
+"""Requests within one process, on SQLite: the median of three visits. The usual size is a class
 of 30 with papers of 10 questions, and a history of 300 attempts. Memory is what one request allocates.
 """
 
-import json
+import gc
 import os
 import pkgutil
 import re
 import time
 import tracemalloc
 from collections import defaultdict
+from contextlib import closing
 from importlib import import_module
 from statistics import median
 
@@ -149,45 +150,47 @@ def teach(call, course, db, student):
     call("POST /sign-out")
 
 
-def open_school(course, visitors):
+def open_school(course, learner):
     """One exam is marked and released, and another is open."""
     course.write_exam("mid")
     course.write_exam("online", "opens = 2020-01-01T00:00:00Z\nminutes = 60")
     for line in ("roster import roster.csv", "exam issue mid.toml", "exam issue online.toml"):
         course.output(line)
     course.write_answers("mid")
-    history = json.loads((course.folder / "history.json").read_bytes())
-    course.write("answers/history.json", json.dumps([history | {"student": one} for one in visitors]))
+    course.output(f"grade history.json --student {learner} --json")
     course.output("grade answers")
     course.output("exam release mid")
     os.environ["QUIZZER_HOME"] = str(course.home)
     return Site(open_store(), course.bank)
 
 
-def visit(timer, client, site, course, student):
-    def signed_in(who):
-        secrets = (accounts.grant(site.db, kind, who, site.clock()) for kind in ("session", "token"))
-        return timer.caller(Visitor(client, *secrets))
-
-    join(timer.caller(Visitor(client)), student, accounts.invite(site.db, [student], site.clock())[student])
-    call = signed_in(student)
-    study(call, course, site.db)
-    sit_exams(call)
-    manage_account(call)
-    teach(signed_in(LOCAL_STUDENT), course, site.db, student)
-
-
 def tour(folder, scale, rng):
     course, timer = Course(folder, scale, rng), Timer()
-    *timed, traced = visitors = rng.sample(course.students, VISITS + 1)
-    site = open_school(course, visitors)
-    app = create_app(site)
-    with TestClient(app, base_url="http://localhost", follow_redirects=False) as client:
-        for student in timed:
-            visit(timer, client, site, course, student)
-        tracemalloc.start()
-        visit(timer, client, site, course, traced)
-        tracemalloc.stop()
-    site.db.close()
+    learner, *timed, traced = rng.sample(course.students, VISITS + 2)
+    site = open_school(course, learner)
+    app, db = create_app(site), site.db
+
+    def signed_in(who):
+        secrets = (accounts.grant(db, kind, who, site.clock()) for kind in ("session", "token"))
+        return timer.caller(Visitor(client, *secrets))
+
+    def as_student(student):
+        join(timer.caller(Visitor(client)), student, accounts.invite(db, [student], site.clock())[student])
+        study(signed_in(learner), course, db)
+        call = signed_in(student)
+        sit_exams(call)
+        manage_account(call)
+
+    def as_instructor(student):
+        teach(signed_in(LOCAL_STUDENT), course, db, student)
+
+    with closing(db), TestClient(app, base_url="http://localhost", follow_redirects=False) as client:
+        gc.freeze()  # As the server does.
+        for visit in (as_student, as_instructor):
+            for student in timed:
+                visit(student)
+            tracemalloc.start()
+            visit(traced)
+            tracemalloc.stop()
     require_all("routes", routes_of(app), timer.seconds)
     return {f"`{route}`": Cost(median(runs), timer.megabytes[route]) for route, runs in timer.seconds.items()}
