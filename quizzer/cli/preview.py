@@ -11,6 +11,7 @@ import click
 
 from quizzer.authoring import preview as previews
 from quizzer.authoring.folder import locate, own_banks
+from quizzer.authoring.showing import markup_faults
 from quizzer.bank import Variant
 from quizzer.cli import shell
 from quizzer.common.errors import UserError
@@ -116,6 +117,8 @@ def preview(
             shell.show_json(_as_json(variant, chosen, marks))
         else:
             shell.show(previews.preview_text(variant, chosen, marks))
+            for _, fault in markup_faults(text.paragraphs(text.whole_text(variant), text.solution(variant))):
+                shell.warn(fault)
 
     if watch:
         bank, question_id = locate(name, own)

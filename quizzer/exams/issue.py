@@ -11,6 +11,7 @@ from random import SystemRandom
 
 from sqlalchemy import Connection
 
+from quizzer.authoring.showing import markup_faults
 from quizzer.bank import Bank, Question, Variant, draw
 from quizzer.bank.catalogue import bundled_folder
 from quizzer.common.errors import UserError
@@ -57,7 +58,10 @@ def _pool(bank: Bank, wanted: Wanted, without: Sequence[str]) -> Pool:
             )
         )
     for question in questions:
-        whole_text(draw(question, _RNG))  # One that cannot be asked must fail before anything is stored.
+        # A paper never changes, so one that cannot be asked or printed must fail before anything is stored.
+        for _, fault in markup_faults(whole_text(draw(question, _RNG))):
+            advice = say("`quizzer bank check` gives the line.", "`quizzer bank check` 会指出所在行。")
+            raise UserError(f"{question.id}: {fault}\n{advice}")
     return Pool(wanted.names, wanted.count, wanted.points or own.pop(), tuple(one.id for one in questions))
 
 

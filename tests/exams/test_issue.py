@@ -150,3 +150,12 @@ def test_a_faulty_exam_file_says_why(text, words):
     with pytest.raises(UserError) as refusal:
         read_exam_file(text, "f")
     assert words in str(refusal.value)
+
+
+def test_a_misspelt_latex_command_never_reaches_a_paper(cli, write_bank):
+    bank = write_bank({"t/half.md": "# Half\n## x: What is $\\frca{1}{2}$?\n- answer: `0.5`\n"})
+    cli("roster", "import", write("roster.csv", "id\n0731\n"))
+    exam = write("mid.toml", 'name = "mid"\n[[item]]\nfrom = "t/half"\n')
+    assert "\\frac" in cli("--bank", bank, "exam", "issue", exam, code=2).stderr
+    assert cli.json("exam", "list") == []
+    assert "\\frac" in cli("--bank", bank, "preview", "t/half").stderr

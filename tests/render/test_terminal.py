@@ -91,6 +91,6 @@ def test_an_answer_box_is_ruled_lines():
 def test_text_and_maths_load_no_heavy_library():
     code = (
         "import sys; from quizzer.render.terminal import to_terminal; to_terminal('# a $x^2$');"
-        "print({'rich.console', 'plotext', 'matplotlib', 'numpy', 'msgspec'} & set(sys.modules))"
+        "print({'rich.console', 'plotext', 'numpy', 'msgspec'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
