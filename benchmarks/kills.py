@@ -31,6 +31,8 @@ _LOADED = [
     *(f"quizzer.cli.{name}" for name in ("practice", "grade", "roster", "exam_issue", "exam_regrade")),
     *("quizzer.render.terminal", "quizzer.exams.submit", "charset_normalizer", "alembic.command"),
     *("sqlalchemy.dialects.sqlite", "rich.console", "rich.table"),
+    *("quizzer.cli.asking", "quizzer.study.coach", "quizzer.marking.reading", "quizzer.marking.printing"),
+    *("quizzer_db.accounts", "quizzer_db.rounds", "quizzer_db.sittings", "quizzer_db.transfer"),
 ]
 _QUESTION = """# Chain
 ```python

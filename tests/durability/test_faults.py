@@ -190,7 +190,6 @@ def test_all_that_is_written_is_private(cli, home, monkeypatch, tmp_path):
     home.chmod(0o755)  # Now that it holds something, its mode is the user's to choose.
     monkeypatch.setenv("QUIZZER_DATABASE_URL", f"sqlite:///{home}/class.db")
     cli("grade", answers("one.json", [1]))
-    cli("list")
     cli("backup", home / "kept.zip")
     cli("restore", home / "kept.zip", "--replace")
     with closing(database.open_database(os.environ["QUIZZER_DATABASE_URL"])):

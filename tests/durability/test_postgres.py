@@ -1,12 +1,16 @@
 """Where PostgreSQL differs from SQLite."""
 
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import UTC, datetime
+from threading import Barrier
 
 import pytest
 from sqlalchemy import create_engine, make_url
 
 from quizzer.common.storage import open_store
 from quizzer_db import engines
+from quizzer_db.attempts import add_attempts
 from tests.durability.stocked import answers, refusal
 from tests.programs import free_port
 
@@ -60,3 +64,18 @@ def test_a_server_that_refuses_or_keeps_us_waiting(cli, monkeypatch, postgres_se
         assert "is locked" in refusal(cli, "grade", one)
     administer(postgres_server, f"ALTER DATABASE {name} SET default_transaction_read_only = on")
     assert "does not allow" in refusal(cli, "grade", one)
+
+
+def test_long_batches_in_opposite_orders_do_not_deadlock(monkeypatch, postgres_url):
+    monkeypatch.setenv("QUIZZER_DATABASE_URL", postgres_url)
+    row = {"student": "", "question": "t/q", "origin": "file", "created_at": datetime.now(UTC)}
+    rows, together = [row | {"digest": str(number)} for number in range(400)], Barrier(2, timeout=60)
+
+    def write(batch):
+        with db.write() as connection:
+            connection.execution_options(insertmanyvalues_page_size=10)  # As a long batch is split.
+            together.wait()
+            return len(add_attempts(connection, batch))
+
+    with closing(open_store()) as db, ThreadPoolExecutor(2) as pool:
+        assert sum(pool.map(write, [rows, rows[::-1]])) == len(rows)
