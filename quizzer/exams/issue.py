@@ -12,7 +12,7 @@ from random import SystemRandom
 from sqlalchemy import Connection
 
 from quizzer.authoring.showing import markup_faults
-from quizzer.bank import Bank, Question, Variant, draw
+from quizzer.bank import Bank, Question, QuestionError, Variant, draw
 from quizzer.bank.catalogue import bundled_folder
 from quizzer.common.errors import UserError
 from quizzer.common.language import say
@@ -163,6 +163,17 @@ def file_differences(exam: Exam, file: ExamFile) -> list[str]:
     ]
 
 
+def _variant(question: Question) -> Variant:
+    try:
+        return draw(question, _RNG)
+    except QuestionError as error:
+        advice = say(
+            "Correct the question with `quizzer exam regrade`, then issue again.",
+            "请用 `quizzer exam regrade` 更正该题，再重新发卷。",
+        )
+        raise UserError(f"{error}\n{advice}") from error
+
+
 def _draw_items(exam: Exam, questions: Mapping[str, Question]) -> _Items:
     """No question comes twice while its pool has another. The narrowest pools choose first."""
     used: Counter[str] = Counter()
@@ -173,7 +184,7 @@ def _draw_items(exam: Exam, questions: Mapping[str, Question]) -> _Items:
             picks.append(_RNG.choice([question for question in pool.questions if used[question] == least]))
             used[picks[-1]] += 1
     return [
-        (draw(questions[question], _RNG), pool.points)
+        (_variant(questions[question]), pool.points)
         for pool, picks in zip(exam.pools, chosen, strict=True)
         for question in picks
     ]

@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from fractions import Fraction
-from random import Random
 from typing import Any
 
 from sqlalchemy import Connection
 
-from quizzer.bank import Question, Variant, bind, draw
+from quizzer.bank import Question, Variant, bind
 from quizzer.bank.given import given_names
 from quizzer.common.errors import UserError
 from quizzer.common.language import say
@@ -107,14 +106,6 @@ def _check_draws(issued: Variant, corrected: Question) -> None:
         )
 
 
-def _drawable(question: Question) -> bool:
-    try:
-        draw(question, Random(0))
-    except UserError:
-        return False
-    return True
-
-
 def _regrades(
     exam: Exam, stored: Mapping[str, Question], changes: Sequence[Change], reason: str, now: datetime
 ) -> list[Regrade]:
@@ -129,8 +120,7 @@ def _regrades(
             _check_parts(current, question)
         elif change.action == (dropped.action if dropped else "restore"):
             continue
-        # Late students are drawn from this source, so one that cannot be drawn never replaces the old.
-        source = question if change.action == "correct" and _drawable(question) else current
+        source = question if change.action == "correct" else current
         number, in_bank = len(exam.regrades) + len(regrades) + 1, change.in_bank or exam.in_bank[question.id]
         regrades.append(
             Regrade(number, question.id, change.action, source.content_hash, in_bank, reason, now)

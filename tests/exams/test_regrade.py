@@ -197,3 +197,19 @@ def test_the_bank_in_the_current_folder_needs_no_option(cli, write_bank, monkeyp
     monkeypatch.chdir(write_bank({"t/double.md": DOUBLE.replace("2 * a", "3 * a")}))
     assert cli.json("exam", "regrade", "mid")["questions"] == [{"question": "t/double", "action": "correct"}]
     assert "2 * a" in course.json("exam", "source", "mid", "1")["source"]
+
+
+def test_a_correction_that_cannot_be_drawn_never_brings_back_the_old_key(course):
+    """The key becomes what was a named mistake, and the mistake is left in."""
+    squared = DOUBLE.replace("2 * a", "a * a")
+    course.hand_in("s3", x=lambda key: (key / 2) ** 2)
+    course.run("exam", "regrade", "mid", 1, "--source", write("fix.md", squared), "--apply")
+    assert course.scores()["s3"] == 10
+    course.run("exam", "regrade", "mid", 1, "--tolerance", "within 1%", "--apply")
+    assert course.scores()["s3"] == 10
+    course.run("roster", "import", write("r.csv", "id\nnew"))
+    assert "exam regrade" in course.run("exam", "issue", "mid.toml", code=2).stderr
+    mended = squared.replace("square: `a * a`", "double: `2 * a`")
+    course.run("exam", "regrade", "mid", 1, "--source", write("fix.md", mended), "--apply")
+    course.run("exam", "issue", "mid.toml")
+    assert course.hand_in("new")["score"] == 10
