@@ -32,6 +32,13 @@ def _parsed(text: str) -> date:
     from dateutil.parser import parse
 
     plain = _plain(text)
+    if re.search("(?:上午|早上|晚上) ?(?:12|１２)", text):  # As am and pm, these would be twelve hours early.
+        raise UserError(
+            say(
+                f"`{text}` could be noon or midnight. Write 12:00 for noon, or 24:00 for the end of the day.",
+                f"`{text}` 可能指中午或午夜。中午请写 12:00，当天结束请写 24:00。",
+            )
+        )
     orders = [False] if re.match(r"\d{4}", plain) else [False, True]
     # What the text leaves out is taken from the default, so two defaults show what it gave.
     defaults = datetime(2000, 1, 1), datetime(2004, 3, 21, 1)

@@ -10,6 +10,7 @@ from quizzer.exams import exam as exams
 from quizzer.exams import marking_pool
 from quizzer.exams.exam_file import read_exam_file
 from quizzer.exams.issue import issue_papers
+from quizzer.exams.moments import read_moment
 from tests.exams.course import DOUBLE, EXAM, Course, write
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -159,3 +160,9 @@ def test_a_misspelt_latex_command_never_reaches_a_paper(cli, write_bank):
     assert "\\frac" in cli("--bank", bank, "exam", "issue", exam, code=2).stderr
     assert cli.json("exam", "list") == []
     assert "\\frac" in cli("--bank", bank, "preview", "t/half").stderr
+
+
+@pytest.mark.parametrize("typed", ["2027年3月4日 晚上12点", "2027-3-4 晚上 12:00", "2027-3-4 上午12点"])
+def test_a_twelve_that_could_be_noon_or_midnight_is_refused(typed):
+    with pytest.raises(UserError, match=r"12:00.*24:00"):
+        read_moment(typed, end_of_day=True)
