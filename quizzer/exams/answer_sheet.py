@@ -15,7 +15,10 @@ from quizzer.exams.results import items_of
 from quizzer.exams.sheets import Sheet, read_sheets
 from quizzer.grading.submissions import Entry, Problem, Submission, Where, identifier
 
-_MONTH = "(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*"
+_MONTH = (
+    "(?:jan(?:uary?)?|feb(?:ruary?)?|m[aä]r(?:ch|z)?|apr(?:il)?|ma[yi]|jun[ei]?|jul[yi]?|aug(?:ust)?"
+    "|sep(?:t(?:ember)?)?|o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?)"
+)
 _YEAR = r"(?:19|20)\d\d"
 # What is left of a date once it has been saved as CSV.
 _DATE = re.compile(

@@ -159,3 +159,10 @@ def test_a_response_number_is_never_a_student(cli, write_bank):
 def test_a_small_file_cannot_unfold_into_a_huge_one(data):
     with pytest.raises(UserError, match="at most"):
         rows(data)
+
+
+@pytest.mark.parametrize("typed", ["1-margin", "margin-1", "1 - decay", "2 separations"])
+def test_a_word_that_begins_like_a_month_is_no_date(typed):
+    problems = []
+    [submission] = read_answer_sheets(f"id,1\ns1,{typed}".encode(), "f", problems, [])
+    assert (submission.entries[0].answer, problems) == ({"": typed}, [])
