@@ -10,6 +10,7 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -98,9 +99,15 @@ def make_pack(folder: Path, name: str, now: datetime) -> Packed:
     return Packed(data.getvalue(), len(public), len(bank.ids) - len(public))
 
 
+def _is_pack(path: Path) -> bool:
+    with suppress(*_DAMAGE), zipfile.ZipFile(path) as archive:
+        return _MANIFEST in archive.namelist()
+    return False
+
+
 def write_pack(path: Path, packed: Packed) -> None:
     """It may replace an earlier pack, but no other file."""
-    if path.is_file() and path.stat().st_size and not zipfile.is_zipfile(path):
+    if path.is_file() and path.stat().st_size and not _is_pack(path):
         raise UserError(
             say(
                 f"{path} exists and is not a pack. Choose another file.",

@@ -154,3 +154,14 @@ def test_a_damaged_pack_is_refused_or_unharmed(pack):
         except UserError:
             continue
         assert (folder / "t" / "q.md").read_text(encoding="utf-8") == FRUIT
+
+
+def test_a_pack_replaces_an_earlier_pack_but_no_other_zip(write_bank, tmp_path):
+    folder = write_bank({"t/q.md": FRUIT})
+    packed = make_pack(folder, "bank", datetime(2030, 1, 1, tzinfo=UTC))
+    for _ in range(2):
+        write_pack(tmp_path / "bank.quizzer", packed)
+    with zipfile.ZipFile(tmp_path / "backup.zip", "w") as archive:
+        archive.writestr("quizzer.db", "marks")
+    with pytest.raises(UserError, match="not a pack"):
+        write_pack(tmp_path / "backup.zip", packed)
