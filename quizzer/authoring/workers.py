@@ -7,7 +7,7 @@ import signal
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from threading import Thread
@@ -31,6 +31,16 @@ def _follow_the_parent() -> None:
     Thread(target=_end_with_the_parent, daemon=True).start()
 
 
+@contextmanager
+def process_pool(processes: int, start: str = "spawn") -> Iterator[ProcessPoolExecutor]:
+    """Spawned by default, as on Windows and macOS: forking a process that has threads is unsafe."""
+    pool = ProcessPoolExecutor(processes, multiprocessing.get_context(start), _follow_the_parent)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
 def _watched(work: Callable[[Job], Result], seconds: float, job: Job) -> Result:
     # This watchdog is a native thread, so it ends the process even inside a library call, and on Windows too.
     with Path(os.devnull).open("w") as nowhere:
@@ -42,14 +52,9 @@ def _watched(work: Callable[[Job], Result], seconds: float, job: Job) -> Result:
 
 
 def _until_one_dies(work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
-    workers = min(os.cpu_count() or 1, _MOST_WORKERS, len(jobs))
-    # Spawned everywhere, as on Windows and macOS: forking a process that has threads is unsafe.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_the_parent)
-    try:
-        with suppress(BrokenProcessPool):
-            yield from pool.map(work, jobs)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    processes = min(os.cpu_count() or 1, _MOST_WORKERS, len(jobs))
+    with process_pool(processes) as pool, suppress(BrokenProcessPool):
+        yield from pool.map(work, jobs)
 
 
 def in_parallel(

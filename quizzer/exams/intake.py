@@ -131,6 +131,10 @@ def _papers(db: Database, submissions: Sequence[Submission]) -> dict[str, Paper]
 def _record(db: Database, marked: Sequence[tuple[Graded, Where]], now: datetime) -> list[Graded]:
     practice = [graded for graded, _ in marked if not graded.is_exam]
     sat = [graded for graded, _ in marked if graded.is_exam]
+    if sat:
+        from quizzer.exams.sitting import collect_overdue
+
+        collect_overdue(db, now)  # Collected later, an abandoned online sitting would displace these.
     with db.write() as connection:
         if sat:
             from quizzer.exams.submit import record_submissions

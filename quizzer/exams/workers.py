@@ -1,14 +1,14 @@
 """Marking or typesetting a class's papers on every core."""
 
 import os
-import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from multiprocessing import get_context
-from multiprocessing.pool import AsyncResult
+from concurrent.futures import BrokenExecutor, Future
 from typing import TypeVar
 
-from quizzer.common.language import speaking
+from quizzer.authoring.workers import process_pool
+from quizzer.common.errors import UserError
+from quizzer.common.language import say, speaking
 
 T = TypeVar("T")
 
@@ -25,18 +25,26 @@ def processes_for(count: int, worth_a_process: int) -> int:
 
 
 def in_parallel(
-    tasks: Iterable[Callable[[], T]], processes: int, language: str, start: str | None = "spawn"
+    tasks: Iterable[Callable[[], T]], processes: int, language: str, start: str = "spawn"
 ) -> Iterator[T]:
-    """The result of each task, in order. They must be picklable. `start` is a multiprocessing start method."""
+    """The result of each task, in order. They must be picklable. `start` is as in multiprocessing."""
     if processes < 2:
         yield from (_run(task, language) for task in tasks)
         return
-    # Only the parent answers Ctrl-C, and it ends the others.
-    with get_context(start).Pool(processes, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
-        running: deque[AsyncResult[T]] = deque()
-        for task in tasks:
-            running.append(pool.apply_async(_run, (task, language)))
-            if len(running) > 2 * processes:
-                yield running.popleft().get()
-        while running:
-            yield running.popleft().get()
+    running: deque[Future[T]] = deque()
+    try:
+        with process_pool(processes, start) as pool:
+            for task in tasks:
+                running.append(pool.submit(_run, task, language))
+                if len(running) > 2 * processes:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+    except BrokenExecutor as error:
+        raise UserError(
+            say(
+                "A worker process was ended, perhaps for lack of memory. Run the command again;"
+                " what was saved is safe.",
+                "有工作进程被终止，可能是内存不足。请重新运行该命令；已保存的内容不受影响。",
+            )
+        ) from error

@@ -200,23 +200,36 @@ def paper_answers(paper: Paper, submission: Submission, problems: list[Problem])
     for entry in submission.entries:
         try:
             item = _paper_item(paper, entry, problems)
-            for name, text in typed_answers(item.variant.question, entry, problems).items():
-                if text.strip() and answers[item.number].setdefault(name, text) != text:
-                    raise UserError(
-                        say(
-                            f"Item {item.number} is answered twice; the first answer counts.",
-                            f"第 {item.number} 题作答了两次，以第一次为准。",
-                        )
+            typed = typed_answers(item.variant.question, entry, problems)
+            filled = {name: text for name, text in typed.items() if text.strip()}
+            answers[item.number] = filled | answers[item.number]
+            if not filled.items() <= answers[item.number].items():
+                raise UserError(
+                    say(
+                        f"Item {item.number} is answered twice; the first answer counts.",
+                        f"第 {item.number} 题作答了两次，以第一次为准。",
                     )
+                )
         except UserError as error:
             problems.append(Problem(entry.where, str(error)))
     return answers
 
 
+def _unheaded(item: Item, cells: Mapping[str, str] | None) -> list[str]:
+    """The item, or those of its parts, that a spreadsheet has no column for."""
+    if cells is None:
+        return [str(item.number)]
+    names = [part.name for part in item.variant.question.parts]
+    if "" in cells or len(cells) >= len(names):
+        return []
+    headed = {resolve_name(label, names) for label in _by_part(dict.fromkeys(cells, "?"), names)}
+    return [f"{item.number}.{name}" for name in names if name not in headed]
+
+
 def _check_whole(paper: Paper, submission: Submission, problems: list[Problem]) -> None:
-    """A spreadsheet without an item's column is more often a slip than a class that left it blank."""
-    headed = {entry.item for entry in submission.entries}
-    if missing := ", ".join(str(item.number) for item in paper.items if item.number not in headed):
+    """A spreadsheet that lacks a column is more often a slip than a class that left it blank."""
+    headed = {entry.item: entry.answer for entry in submission.entries}
+    if missing := ", ".join(one for item in paper.items for one in _unheaded(item, headed.get(item.number))):
         message = say(
             f"There is no column for item {missing}, so it is marked blank.",
             f"第 {missing} 题没有对应的列，按未作答处理。",

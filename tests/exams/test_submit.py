@@ -1,13 +1,16 @@
 import csv
+import os
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime
+from functools import partial
 
 import pytest
 from openpyxl import load_workbook
 
-from quizzer.exams import intake, marking_pool, submit
+from quizzer.common.errors import UserError
+from quizzer.exams import intake, marking_pool, sitting, submit, workers
 from quizzer.exams.submit import submit_paper
-from tests.exams.course import Course, saved_at, write
+from tests.exams.course import EXAM, Course, saved_at, write
 
 NOW = datetime(2027, 3, 4, tzinfo=UTC)
 
@@ -167,3 +170,31 @@ def test_with_two_exams_a_sheet_must_say_which(course):
     course.run("grade", "f.csv", "--exam", "mid")
     assert course.scores()["s3"] == 10
     course.run("grade", write("a.json", course.answers("0731")), "--exam", "final", code=2)
+
+
+def test_a_file_graded_after_an_abandoned_online_sitting_is_the_one_that_counts(cli, write_bank, db):
+    course = Course(cli, write_bank, exam='opens = "2020-01-01"\nminutes = 60\n' + EXAM)
+    answers, then = course.answers("s3"), datetime(2020, 1, 2, tzinfo=UTC)
+    sitting.start(db, answers["paper"], then)
+    sitting.save(db, answers["paper"], sitting.Draft(1, "x", "1", 1), then)
+    course.run("grade", write("in.json", answers))
+    assert course.json("exam", "explain", "mid", "s3")["score"] == 10
+
+
+def test_a_part_answered_twice_costs_no_other_part(course):
+    answers = course.answers("s3")
+    answers["answers"].insert(0, {"item": 2, "answer": {"u": answers["answers"][1]["answer"]["u"] + ".0"}})
+    report = course.json("grade", write("in.json", answers), code=1)
+    assert "twice" in report["problems"][0]["message"]
+    assert report["submissions"][0]["score"] == 10
+
+
+def test_a_part_with_no_column_is_named(course):
+    x, u, _, pick = cells(course, "s3")
+    report = course.json("grade", write("in.csv", f"id,1,2.u,3\ns3,{x},{u},{pick}"), code=1)
+    assert "no column for item 2.v" in report["problems"][0]["message"]
+
+
+def test_a_worker_that_dies_ends_the_command():
+    with pytest.raises(UserError, match="Run the command again"):
+        list(workers.in_parallel([int, partial(os._exit, 1)], 2, "en"))
