@@ -42,6 +42,7 @@ def routes_of(app):
 class Timer:
     def __init__(self):
         self.seconds, self.megabytes = defaultdict(list), defaultdict(float)
+        self.is_tracing = False
 
     def caller(self, visitor):
         def call(route, body=None, **values):
@@ -49,11 +50,13 @@ class Timer:
             method, path = route.split()[:2]
             path = re.sub(r"{(\w+)}", lambda name: str(values.pop(name[1])), path)
             sent = {"data": {"csrf": visitor.csrf, **values}} if body is None else {"json": body}
-            tracemalloc.clear_traces()
+            if self.is_tracing:
+                tracemalloc.start()
             started = time.perf_counter()
             reply = visitor.send(method, path, **({"params": values} if method == "GET" else sent))
-            if tracemalloc.is_tracing():
+            if self.is_tracing:
                 self.megabytes[route] = max(self.megabytes[route], tracemalloc.get_traced_memory()[1] / 1e6)
+                tracemalloc.stop()
             else:
                 self.seconds[route].append(time.perf_counter() - started)
             if reply.status_code >= 400 or (method == "GET" and reply.status_code != 200):
@@ -166,7 +169,7 @@ def open_school(course, learner):
 
 def tour(folder, scale, rng):
     course, timer = Course(folder, scale, rng), Timer()
-    learner, *timed, traced = rng.sample(course.students, VISITS + 2)
+    learner, *visitors = rng.sample(course.students, VISITS + 2)
     site = open_school(course, learner)
     app, db = create_app(site), site.db
 
@@ -187,10 +190,8 @@ def tour(folder, scale, rng):
     with closing(db), TestClient(app, base_url="http://localhost", follow_redirects=False) as client:
         gc.freeze()  # As the server does.
         for visit in (as_student, as_instructor):
-            for student in timed:
+            for student in visitors:
+                timer.is_tracing = student == visitors[-1]
                 visit(student)
-            tracemalloc.start()
-            visit(traced)
-            tracemalloc.stop()
     require_all("routes", routes_of(app), timer.seconds)
     return {f"`{route}`": Cost(median(runs), timer.megabytes[route]) for route, runs in timer.seconds.items()}
