@@ -91,7 +91,7 @@ def _share(item: ItemResult) -> float:
 
 
 def _count_part(tally: _PartTally, item: ItemResult, mark: PartMark, rest: float) -> None:
-    right = _part_score(item, mark) == float(mark.max_score)
+    right = _part_score(item, mark) == float(mark.max_score) if mark.max_score else mark.verdict in SCORING
     outcome = "right" if right else mark.verdict
     tally.outcomes[outcome] += 1
     if outcome not in ("blank", "invalid"):

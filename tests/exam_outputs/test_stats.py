@@ -8,7 +8,7 @@ import pytest
 from scipy import stats as scipy
 
 from quizzer.exams.doubts import Response, Rival, doubt_about
-from tests.exams.course import DOUBLE, EXAM, Course, write
+from tests.exams.course import CHAIN, DOUBLE, EXAM, Course, write
 
 POOLED = """
 name = "mid"
@@ -179,3 +179,13 @@ def test_hard_questions_and_tempting_traps_are_not_flagged(hardness, trapped):
 def test_a_wrong_formula_is_flagged_though_it_sometimes_agrees_with_the_right_one():
     responses = [Response(place / 18, place in (4, 9), (), ()) for place in range(18)]
     assert doubt_about(responses).reason == "few"
+
+
+def test_a_part_worth_no_points_is_counted_by_its_verdict(cli, write_bank):
+    course = Course(cli, write_bank)
+    write_bank({"t/chain.md": CHAIN.replace("plus 5?", "plus 5? (0 points)")})
+    for student, typed in {"0731": str, "0042": "", "s3": "1"}.items():
+        course.hand_in(student, u=typed)
+    course.run("exam", "regrade", "mid", "--apply")
+    part = course.json("exam", "stats", "mid")["questions"][1]["parts"][0]
+    assert (part["asked"], part["right"], part["blank"]) == (3, 1, 1)
