@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from io import BytesIO
 from pathlib import Path
 from typing import Literal
 
@@ -20,7 +19,7 @@ from quizzer.exams.saving import file_stem, refuse_overwriting, save
 from quizzer.exams.workers import in_parallel, processes_for
 from quizzer.render.html import to_html
 from quizzer.render.page import to_page
-from quizzer.render.pdf import to_pdf
+from quizzer.render.pdf import stacked, to_pdf
 
 # Each begins its files' names, so that a key shouts and no id can begin a name.
 Kind = Literal["paper", "KEY", "feedback"]
@@ -116,30 +115,9 @@ def _tasks(connection: Connection, job: Handouts) -> Iterator[Callable[[], bytes
         warning = f"{key_warning()} · " if job.kind == "KEY" else ""
         header = warning + identity(sitting.student, sitting.paper)
         if job.format == "pdf":
-            yield partial(to_pdf, [text], header=header, footer=exam.title)
+            yield partial(to_pdf, text, header=header, footer=exam.title)
         else:
             yield partial(_page, text, header)
-
-
-def _stacked(files: Sequence[Path], advance: Callable[[int], object]) -> bytes:
-    """One PDF in which each file starts on a fresh sheet, even when printed on both sides."""
-    try:
-        from pypdf import PdfWriter
-    except ImportError as error:
-        raise UserError(
-            say(
-                "The printer's file needs the pdf extra. In quizzer's folder, run: pip install \".[pdf]\"",
-                '合并打印文件需要 pdf 可选组件。请在 quizzer 的目录中运行：pip install ".[pdf]"',
-            )
-        ) from error
-    writer, output = PdfWriter(), BytesIO()
-    for path in files:
-        writer.append(path, outline_item=path.stem, import_outline=False)
-        if len(writer.pages) % 2:
-            writer.add_blank_page()
-        advance(1)
-    writer.write(output)
-    return output.getvalue()
 
 
 def write_handouts(
@@ -157,4 +135,4 @@ def write_handouts(
             save(path, document)
             advance(1)
     for place, stack in enumerate(stacks):
-        save(stack, _stacked(files[place * MOST_IN_A_STACK :][:MOST_IN_A_STACK], advance))
+        save(stack, stacked(files[place * MOST_IN_A_STACK :][:MOST_IN_A_STACK], advance))

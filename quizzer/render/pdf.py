@@ -1,8 +1,10 @@
-"""Markdown documents to an A4 PDF, through the `pdf` extra."""
+"""Markdown to an A4 PDF, and PDFs to one for a printer, through the `pdf` extra."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
+from io import BytesIO
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from quizzer.common.errors import UserError
@@ -22,6 +24,7 @@ CHINESE_FONTS = (
     r"Hiragino Sans GB|Heiti|SimHei|DengXian",
 )
 HAN = re.compile("[\u3000-\u303f\u3400-\u9fff\uff01-\uff5e]")
+PAGE_NUMBER = "#context [#counter(page).display() / #counter(page).final().first()]"
 SET_UP = """
 #set page(paper: "a4", margin: (x: 2.2cm, y: 2.4cm))
 #set text(font: ("Libertinus Serif", {chinese}), size: 11pt, lang: {language})
@@ -33,34 +36,39 @@ SET_UP = """
 """
 
 
-def to_pdf(
-    pages: Sequence[str],
-    *,
-    header: str | Sequence[str] = "",
-    footer: str = "",
-    numbered: bool = True,
-    separate: bool = False,
-    language: str | None = None,
-) -> bytes:
-    """Each Markdown document starts a new page.
-
-    `header` and `footer` are plain text, and `header` may be one for each document. With `separate`, each
-    document numbers its pages from 1, as the papers of a class do.
-    """
+def to_pdf(markdown: str, *, header: str = "", footer: str = "") -> bytes:
+    """With numbered pages. `header` and `footer` are plain text."""
     fonts = _fonts()
-    headers = [header] * len(pages) if isinstance(header, str) else header
-    documents = []
-    for place, (markdown, top) in enumerate(zip(pages, headers, strict=True)):
-        last = place if separate else len(pages) - 1
-        number = f"#context [#counter(page).display() / #counter(page).at(<end-{last}>).first()]"
-        bottom = f"{_small(footer)} #h(1fr) #text(9pt)[{number if numbered else ''}]"
-        restart = "#counter(page).update(1)" if separate else ""
-        body = f"{restart}\n{to_typst(markdown)}\n#metadata(none) <end-{place}>"
-        documents.append(f"#page(header: [{_small(top)}], footer: [{bottom}])[{body}]")
-    markup = "\n".join(documents)
+    bottom = f"{_small(footer)} #h(1fr) #text(9pt)[{PAGE_NUMBER}]"
+    markup = f"#page(header: [{_small(header)}], footer: [{bottom}])[\n{to_typst(markdown)}\n]"
     chinese = _chinese_font(fonts.families(), needed=bool(HAN.search(markup)))
-    set_up = SET_UP.format(bounds=BOUNDS, chinese=chinese, language=quoted(language or current_language()))
+    set_up = SET_UP.format(bounds=BOUNDS, chinese=chinese, language=quoted(current_language()))
     return _compile(set_up + markup, fonts)
+
+
+def stacked(files: Sequence[Path], advance: Callable[[int], object]) -> bytes:
+    """One PDF in which each file starts on a fresh sheet, even when printed on both sides."""
+    try:
+        from pypdf import PdfWriter
+    except ImportError as error:
+        raise _no_extra() from error
+    writer, output = PdfWriter(), BytesIO()
+    for path in files:
+        writer.append(path, outline_item=path.stem, import_outline=False)
+        if len(writer.pages) % 2:
+            writer.add_blank_page()
+        advance(1)
+    writer.write(output)
+    return output.getvalue()
+
+
+def _no_extra() -> UserError:
+    return UserError(
+        say(
+            "PDFs need the pdf extra. In the Python that runs quizzer: pip install -U typst pypdf",
+            "生成 PDF 需要 pdf 可选组件。请在运行 quizzer 的 Python 中执行：pip install -U typst pypdf",
+        )
+    )
 
 
 def _small(text: str) -> str:
@@ -72,12 +80,7 @@ def _fonts() -> "Fonts":
     try:
         from typst import Fonts
     except ImportError as error:
-        raise UserError(
-            say(
-                "PDFs need the pdf extra. In the Python that runs quizzer: pip install -U typst pypdf",
-                "生成 PDF 需要 pdf 可选组件。请在运行 quizzer 的 Python 中执行：pip install -U typst pypdf",
-            )
-        ) from error
+        raise _no_extra() from error
     return Fonts()
 
 

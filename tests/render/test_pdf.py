@@ -35,12 +35,11 @@ def test_every_block_and_formula_compiles_by_itself():
 
 
 @needs_poppler
-def test_documents_start_new_pages_with_headers_and_numbers():
-    together = pdf.to_pdf(["one", "two"], header="Exam", footer="Good luck")
-    assert pages_of(together) == ["Exam one Good luck 1/2", "Exam two Good luck 2/2"]
-    assert re.search(rb"/MediaBox ?\[0 0 595\.\d+ 841\.\d+\]", together)
-    apart = pdf.to_pdf(["one", "two"], header=["Ann", "Bo"], separate=True)
-    assert pages_of(apart) == ["Ann one 1/1", "Bo two 1/1"]
+def test_every_page_has_the_header_and_its_number():
+    boxes = "one\n\n```answer-box\n20\n```\n\ntwo\n\n```answer-box\n20\n```"
+    document = pdf.to_pdf(boxes, header="Exam", footer="Good luck")
+    assert pages_of(document) == ["Exam one Good luck 1/2", "Exam two Good luck 2/2"]
+    assert re.search(rb"/MediaBox ?\[0 0 595\.\d+ 841\.\d+\]", document)
 
 
 @needs_poppler
@@ -48,7 +47,7 @@ def test_text_is_never_typst_code():
     attack = '#panic("x") ] \\" $ // @a <b> /*'
     places = [escape(attack), f"`{attack}`", f"```\n{attack}\n```", f"|h|\n|-|\n|{escape(attack)}|"]
     source = "\n\n".join([*places, r'$\text{" \#panic() "} \# " ; ,$'])
-    [page] = pages_of(pdf.to_pdf([source], header=attack, footer=attack))
+    [page] = pages_of(pdf.to_pdf(source, header=attack, footer=attack))
     assert page.count(attack) == 6 and "#panic()" in page
 
 
@@ -56,7 +55,7 @@ def test_text_is_never_typst_code():
 def test_wide_tables_and_long_formulas_stay_on_the_page():
     values = [str(n) for n in range(100_000, 100_030)]
     row = "|".join(values)
-    [page] = pages_of(pdf.to_pdf([f"|x|{row}|\n|-{'|-' * 30}|\n\n$${' + '.join(values)}$$"]))
+    [page] = pages_of(pdf.to_pdf(f"|x|{row}|\n|-{'|-' * 30}|\n\n$${' + '.join(values)}$$"))
     assert re.findall(r"\d{6}", page) == values * 2
 
 
@@ -64,18 +63,18 @@ def test_wide_tables_and_long_formulas_stay_on_the_page():
 def test_chinese_is_printed():
     if not pdf._chinese_font(pdf._fonts().families(), needed=False):
         pytest.skip("needs a Chinese font")
-    assert pages_of(pdf.to_pdf([r"精确率 $\text{召回}$"], numbered=False)) == ["精确率 召回"]
+    assert pages_of(pdf.to_pdf(r"精确率 $\text{召回}$")) == ["精确率 召回 1/1"]
 
 
 def test_a_missing_chinese_font_is_named_only_when_needed(monkeypatch):
     monkeypatch.setattr(pdf, "_fonts", lambda: typst.Fonts(include_system_fonts=False))
-    assert pdf.to_pdf(["English"]).startswith(b"%PDF")
+    assert pdf.to_pdf("English").startswith(b"%PDF")
     with pytest.raises(UserError, match="Noto Serif CJK"):
-        pdf.to_pdf(["English"], header="张三")
+        pdf.to_pdf("English", header="张三")
 
 
 def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "typst", None)
     pdf._fonts.cache_clear()
     with pytest.raises(UserError, match="pdf extra"):
-        pdf.to_pdf(["a"])
+        pdf.to_pdf("a")
