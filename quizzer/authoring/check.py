@@ -20,6 +20,7 @@ from quizzer.common.errors import UserError
 from quizzer.common.language import current_language, say, speaking
 
 DRAWS = 200
+DRAWS_BEFORE_PACKING = 20
 
 _SECONDS = 30.0
 _SECONDS_A_DRAW = 0.2
@@ -37,6 +38,13 @@ class Report:
     @property
     def errors(self) -> list[Finding]:
         return [finding for finding in self.findings if not finding.is_warning]
+
+
+def refuse_to_pack(report: Report) -> None:
+    """If it has an error. Warnings stop nothing."""
+    if report.errors:
+        advice = say("Nothing was packed. Mend these first.", "未打包，请先修正以上错误。")
+        raise UserError("\n".join([*map(str, report.errors), advice]))
 
 
 def _allowance(draws: int) -> float:

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from quizzer.authoring import packs, starting
-from quizzer.authoring.check import DRAWS, Report, plan_check, run_check
+from quizzer.authoring.check import DRAWS, DRAWS_BEFORE_PACKING, Report, plan_check, refuse_to_pack, run_check
 from quizzer.authoring.folder import is_bank, own_banks
 from quizzer.bank.catalogue import bundled_folder
 from quizzer.cli import shell
@@ -15,7 +15,6 @@ from quizzer.common.language import say
 from quizzer.common.markdown import escape, printable, table
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-_DRAWS_BEFORE_PACKING = 20
 
 
 def _tell(message: object) -> None:
@@ -39,7 +38,7 @@ def _own_bank() -> Path:
     epilog="\b\nquizzer bank init my-bank\nquizzer bank check my-bank\nquizzer bank add my-bank.quizzer",
 )
 def bank() -> None:
-    """Each command is a thin layer over `quizzer.authoring`."""
+    pass
 
 
 @bank.command(help=say("Make a working bank with an example.", "新建一个带示例题的题库。"))
@@ -170,9 +169,7 @@ def check(folder: Path | None, draws: int, only: tuple[str, ...], as_json: bool)
 def pack(folder: Path | None, output: Path | None, name: str | None, as_json: bool) -> None:
     folder = folder or _own_bank()
     name = packs.checked_name(name or folder.resolve().name)
-    if errors := _checked([folder], _DRAWS_BEFORE_PACKING).errors:
-        advice = say("Nothing was packed. Mend these first.", "未打包，请先修正以上错误。")
-        raise UserError("\n".join([*map(str, errors), advice]))
+    refuse_to_pack(_checked([folder], DRAWS_BEFORE_PACKING))
     packed, output = packs.make_pack(folder, name, shell.now()), output or Path(name + packs.SUFFIX)
     packs.write_pack(output, packed)
     if as_json:

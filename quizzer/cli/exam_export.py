@@ -45,8 +45,7 @@ def export(
 ) -> None:
     db, exam = open_exam(name)
     path = out or Path(f"{file_stem(exam.name)}-{system}.{SUFFIXES[system]}")
-    places = sum(pool.count for pool in exam.pools)
-    with db.read() as connection, shell.meter(places, say("Drawing", "正在抽题")) as advance:
+    with db.read() as connection, shell.meter(exam.item_count, say("Drawing", "正在抽题")) as advance:
         done = export_exam(connection, exam, system, variants, Random(seed), advance)
     write_file(path, done.data, replace)
     if as_json:

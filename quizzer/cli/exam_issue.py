@@ -29,16 +29,6 @@ from quizzer.exams.tables import file_bytes
 from quizzer.render.question import paragraphs
 
 
-def _exposed_text(questions: list[str]) -> str:
-    listing = escape(", ".join(questions))
-    return listing and say(
-        f"Students could grade these for themselves, by giving quizzer their paper's numbers: {listing}."
-        " Supervise the exam, or use questions of your own tagged `exam-only`.",
-        f"学生把试卷上的数值输入 quizzer，即可自行批改以下题目：{listing}。"
-        "请安排监考，或改用标有 `exam-only` 的自编题。",
-    )
-
-
 @click.command(
     help=say(
         "Give each student on the roster a paper of their own. Run it again to add late students.",
@@ -70,7 +60,11 @@ def issue(path: Path, update: bool, as_json: bool) -> None:
         shell.show_json(exam_json(exam, sittings) | done)
     else:
         count = say(f"New papers: {len(issued)}.", f"新发试卷 {len(issued)} 份。")
-        shell.show(paragraphs(exam_line(exam, sittings), count, _exposed_text(exposed), *map(escape, notes)))
+        shell.show(
+            paragraphs(
+                exam_line(exam, sittings), count, issuing.self_gradable_text(exposed), *map(escape, notes)
+            )
+        )
     shell.finish(problems)
 
 

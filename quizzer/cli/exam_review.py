@@ -1,8 +1,5 @@
 """quizzer exam review, explain, override, choose and release"""
 
-import re
-import unicodedata
-
 import click
 
 from quizzer.cli import shell
@@ -12,7 +9,7 @@ from quizzer.common.language import say
 from quizzer.common.markdown import escape, table
 from quizzer.exams import explain as explaining
 from quizzer.exams.exam import find_sitting
-from quizzer.exams.override import find_answer, override_answers
+from quizzer.exams.override import find_answer, item_and_part, override_answers
 from quizzer.exams.release import release_marks, withhold_marks
 from quizzer.exams.review import find_group, review_exam
 from quizzer.exams.review_text import answer_json, group_text, review_json, review_text
@@ -73,18 +70,6 @@ def explain(name: str, student: str, item: int | None, as_json: bool) -> None:
         shell.show(explaining.explanation_text(found))
 
 
-def _item_and_part(typed: str | None) -> tuple[int, str | None]:
-    match = re.fullmatch(r"([0-9]{1,6})(?:[.:/](\w+))?", unicodedata.normalize("NFKC", typed or "").strip())
-    if not match:
-        raise UserError(
-            say(
-                "Give a student and an item, as in `0731 3` or `0731 3.w1`; or a --group.",
-                "请给出学号和题号，如 `0731 3` 或 `0731 3.w1`；或使用 --group。",
-            )
-        )
-    return int(match[1]), match[2]
-
-
 @click.command(
     help=say(
         "Set the mark of one part, or of a whole group from `exam review`. It survives every regrade.",
@@ -123,7 +108,7 @@ def override(
         if group:
             before = find_group(review_exam(connection, exam), group).answers
         else:
-            before = [find_answer(connection, exam, student or "", *_item_and_part(item))]
+            before = [find_answer(connection, exam, student or "", *item_and_part(item))]
     with db.write() as connection:
         after = override_answers(connection, exam, before, score, reason, shell.now())
     if as_json:

@@ -12,6 +12,7 @@ from quizzer.common.markdown import escape, table
 from quizzer.exams.roster import Imported, import_students, load_roster
 from quizzer.exams.roster_file import ClassList, read_class_list
 from quizzer.exams.sheets import MAX_FILE_BYTES
+from quizzer.render.listing import some_of
 
 
 @click.group(help=say("Import and list the class.", "导入和查看学生名单。"))
@@ -30,7 +31,7 @@ def _imported_text(found: ClassList, done: Imported) -> str:
         f"{added} added, {updated} updated, {same} unchanged. Ids are from the column **{column}**.",
         f"新增 {added} 人，更新 {updated} 人，{same} 人无变化。学号取自 **{column}** 列。",
     )
-    if kept := escape(", ".join(done.not_in_file[:20]) + " …" * (len(done.not_in_file) > 20)):
+    if kept := escape(some_of(done.not_in_file)):
         text += say(
             f"\n\nNot in this file, and kept with their marks: {kept}",
             f"\n\n以下学生不在此文件中，其记录和成绩均已保留：{kept}",

@@ -14,6 +14,7 @@ from quizzer.exams.headings import cell, student_id
 from quizzer.exams.results import items_of
 from quizzer.exams.sheets import Sheet, read_sheets
 from quizzer.grading.submissions import Entry, Problem, Submission, Where, identifier
+from quizzer.render.listing import some_of
 
 _MONTH = (
     "(?:jan(?:uary?)?|feb(?:ruary?)?|m[aä]r(?:ch|z)?|apr(?:il)?|ma[yi]|jun[ei]?|jul[yi]?|aug(?:ust)?"
@@ -108,7 +109,7 @@ def read_answer_sheets(data: bytes, file: str, problems: list[Problem], notes: l
         if len(sheet.rows) > 1 and before_it == (len(submissions), len(blank), len(problems)):
             headless.append(name)
     if blank:
-        listing = ", ".join(blank[:10]) + (", …" if len(blank) > 10 else "")
+        listing = some_of(blank, 10)
         notes.append(
             say(
                 f"{file}: empty rows are not submissions ({listing}). For a blank paper,"

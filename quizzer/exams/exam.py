@@ -63,6 +63,10 @@ class Exam:
         return sum((pool.count * pool.points for pool in self.pools), Fraction())
 
     @property
+    def item_count(self) -> int:
+        return sum(pool.count for pool in self.pools)
+
+    @property
     def released(self) -> bool:
         return self.released_at is not None
 

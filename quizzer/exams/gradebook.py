@@ -17,7 +17,7 @@ def _status(result: Result) -> str:
 
 def gradebook(connection: Connection, exam: Exam) -> list[list[Cell]]:
     """A header, then a row for each student on the roster. An absent student's scores are None."""
-    numbers = range(1, sum(pool.count for pool in exam.pools) + 1)
+    numbers = range(1, exam.item_count + 1)
     rows: list[list[Cell]] = [[*COLUMNS, *(f"item_{number}" for number in numbers)]]
     for result in iter_results(connection, exam):
         student = result.student

@@ -16,6 +16,7 @@ from quizzer.bank import Bank, Question, QuestionError, Variant, draw
 from quizzer.bank.catalogue import bundled_folder
 from quizzer.common.errors import UserError
 from quizzer.common.language import say
+from quizzer.common.markdown import escape
 from quizzer.exams.exam import (
     Exam,
     Pool,
@@ -256,7 +257,7 @@ def issue_papers(db: Database, exam: Exam, now: datetime, every_core: bool = Fal
     with db.read() as connection:
         students, seen = waiting_students(connection, exam), set(_digests(connection, exam))
         questions = exam_questions(connection, exam)
-    batches, items = list(in_batches(students)), len(students) * sum(pool.count for pool in exam.pools)
+    batches, items = list(in_batches(students)), len(students) * exam.item_count
     tasks = (partial(_draw_ahead, exam, questions, len(batch)) for batch in batches)
     for batch, drawn in zip(batches, marked_in_parallel(tasks, items if every_core else 0), strict=True):
         papers = _draw_papers(exam, questions, batch, seen, now, drawn)
@@ -269,6 +270,16 @@ def self_gradable(bank: Bank, questions: Mapping[str, Question]) -> list[str]:
     """Those whose keys a student could get by grading the paper's numbers as their own."""
     bundled = {question for question, entry in bank.entries.items() if entry.root == bundled_folder()}
     return sorted(one.id for one in questions.values() if one.id in bundled or not one.exam_only)
+
+
+def self_gradable_text(questions: list[str]) -> str:
+    listing = escape(", ".join(questions))
+    return listing and say(
+        f"Students could grade these for themselves, by giving quizzer their paper's numbers: {listing}."
+        " Supervise the exam, or use questions of your own tagged `exam-only`.",
+        f"学生把试卷上的数值输入 quizzer，即可自行批改以下题目：{listing}。"
+        "请安排监考，或改用标有 `exam-only` 的自编题。",
+    )
 
 
 def _differs_in_bank(bank: Bank, exam: Exam, question: str) -> bool:
@@ -289,9 +300,7 @@ def cautions(connection: Connection, bank: Bank, exam: Exam) -> list[str]:
                 f"有 {alike} 份试卷与其他试卷相同：这些题的变式太少。",
             )
         )
-    if sum(pool.count for pool in exam.pools) > len(questions) or any(
-        pool.count > len(pool.questions) for pool in exam.pools
-    ):
+    if exam.item_count > len(questions) or any(pool.count > len(pool.questions) for pool in exam.pools):
         said.append(
             say(
                 "More questions are asked than there are to choose from, so some come twice, drawn afresh.",

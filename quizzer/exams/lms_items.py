@@ -1,6 +1,5 @@
 """What the Moodle and Canvas writers share: fresh variants, numbers as intervals, HTML and XML."""
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -17,6 +16,7 @@ from quizzer.common.language import say
 from quizzer.common.markdown import escape
 from quizzer.grading.feedback import feedback
 from quizzer.grading.marks import PartMark
+from quizzer.grading.record import digest_of
 from quizzer.marking import Key
 from quizzer.marking.tolerance import tolerance_from
 from quizzer.marking.values import entries, shape_of, value_from
@@ -88,7 +88,7 @@ class Job:
 
 
 def fingerprint(variant: Variant) -> str:
-    return sha256(json.dumps([variant.question.id, variant.given], sort_keys=True).encode()).hexdigest()[:24]
+    return digest_of(variant.question.id, variant.given)
 
 
 def decimal_text(value: Fraction) -> str:

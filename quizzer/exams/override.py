@@ -175,6 +175,18 @@ def find_item(result: Result, number: int) -> ItemResult:
     return result.items[number - 1]
 
 
+def item_and_part(typed: str | None) -> tuple[int, str | None]:
+    match = re.fullmatch(r"([0-9]{1,6})(?:[.:/](\w+))?", unicodedata.normalize("NFKC", typed or "").strip())
+    if not match:
+        raise UserError(
+            say(
+                "Give a student and an item, as in `0731 3` or `0731 3.w1`; or a --group.",
+                "请给出学号和题号，如 `0731 3` 或 `0731 3.w1`；或使用 --group。",
+            )
+        )
+    return int(match[1]), match[2]
+
+
 def find_answer(connection: Connection, exam: Exam, student: str, number: int, part: str | None) -> Answer:
     """`part` may be left out if the question has only one."""
     result = sitting_result(connection, exam, find_sitting(connection, exam, student))

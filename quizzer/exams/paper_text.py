@@ -35,7 +35,7 @@ def identity(student: Student, paper_id: str) -> str:
 
 def paper_heading(exam: Exam, sitting: Sitting) -> str:
     minutes = exam.minutes and exam.minutes + sitting.extra_minutes
-    count = sum(pool.count for pool in exam.pools)
+    count = exam.item_count
     facts = (
         say(f"{count} question{'' if count == 1 else 's'}", f"共 {count} 题"),
         points_text(exam.points),

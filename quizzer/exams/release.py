@@ -6,6 +6,7 @@ from quizzer.common.errors import UserError
 from quizzer.common.language import say
 from quizzer.exams.exam import Exam, release
 from quizzer.exams.sitting import collect_overdue, still_sitting
+from quizzer.render.listing import some_of
 from quizzer_db.database import Database
 
 
@@ -13,7 +14,7 @@ def release_marks(db: Database, exam: Exam, now: datetime) -> None:
     """Refused while anyone is still sitting the exam."""
     collect_overdue(db, now)
     if students := still_sitting(db, exam.name, now):
-        listing = ", ".join(students[:20]) + " …" * (len(students) > 20)
+        listing = some_of(students)
         raise UserError(
             say(
                 f"Still sitting {exam.name}: {listing}. Release the marks once they have handed in.",

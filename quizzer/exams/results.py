@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 from fractions import Fraction
 from typing import Any
 
@@ -53,7 +52,6 @@ class Result:
     items: tuple[ItemResult, ...] = ()  # Empty if absent.
     counted: int | None = None
     submissions: int = 0
-    submitted_at: datetime | None = None
 
     @property
     def absent(self) -> bool:
@@ -132,10 +130,7 @@ def _batch_results(connection: Connection, exam: Exam, sittings: Sequence[Sittin
                 item(current[attempt], row.question, points)
                 for attempt, row, points in zip(counted.attempts, rows, worth, strict=True)
             )
-            when = counted.created_at
-            result = replace(
-                result, items=items, counted=sitting.counted, submissions=len(every), submitted_at=when
-            )
+            result = replace(result, items=items, counted=sitting.counted, submissions=len(every))
         yield result
 
 

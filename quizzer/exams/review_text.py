@@ -12,9 +12,8 @@ from quizzer.exams.regrade import Regraded
 from quizzer.exams.review import Group, Review
 from quizzer.grading.feedback import note_text
 from quizzer.grading.marks import json_score, score_text
+from quizzer.render.listing import some_of
 from quizzer.render.question import paragraphs, shortened
-
-_NAMED = 20  # students in a sentence
 
 _KINDS = {
     "unreadable": ("Unreadable", "无法识别"),
@@ -33,8 +32,8 @@ _ACTIONS = {
 }
 
 
-def some_of(names: Sequence[str]) -> str:
-    return say(", ", "、").join(map(escape, names[:_NAMED])) + (" …" if len(names) > _NAMED else "")
+def _listed(names: Sequence[str], most: int = 20) -> str:
+    return escape(some_of(names, most, say(", ", "、")))
 
 
 def answer_json(answer: Answer) -> dict[str, Any]:
@@ -66,7 +65,7 @@ def review_json(review: Review) -> dict[str, Any]:
 
 def _group_line(group: Group) -> str:
     first, count = group.answers[0], len(group.answers)
-    who = some_of([answer.student for answer in group.answers[:5]]) + (" …" if count > 5 else "")
+    who = _listed([answer.student for answer in group.answers], 5)
     label = f" · **{shortened(group.label, 80)}**" if group.label else ""
     typed, key = shortened(first.mark.typed, 60), shortened(first.key, 60)
     example = say(
@@ -116,9 +115,9 @@ def review_text(exam: Exam, review: Review, everything: bool) -> str:
                 f"另有 {hidden} 组人数较少的错误答案，可用 --all 查看。",
             )
         )
-    if several := some_of(list(review.resubmitted)):
+    if several := _listed(list(review.resubmitted)):
         blocks.append(say(f"More than one submission: {several}.", f"多次提交：{several}。"))
-    if absent := some_of(review.absent):
+    if absent := _listed(review.absent):
         blocks.append(
             say(f"Absent ({len(review.absent)}): {absent}.", f"缺考（{len(review.absent)} 人）：{absent}。")
         )
@@ -169,7 +168,7 @@ def regraded_text(outcome: Regraded) -> str:
         for one in moves
     ]
     up, down = sum(one.after > one.before for one in moves), sum(one.after < one.before for one in moves)
-    reworded = some_of(sorted(outcome.reworded))
+    reworded = _listed(sorted(outcome.reworded))
     held_down = escape(", ".join(f"{student} {part}" for student, part in outcome.held_down))
     return paragraphs(
         "\n".join(f"- {regrade_line(one)}" for one in outcome.regrades),

@@ -99,15 +99,11 @@ def record_submissions(
 
 
 def submit_paper(
-    connection: Connection,
-    paper_id: str,
-    answers: Mapping[int, Mapping[str, str]],
-    now: datetime,
-    source: str = "online",
+    connection: Connection, paper_id: str, answers: Mapping[int, Mapping[str, str]], now: datetime
 ) -> Graded:
     """Mark and record the typed text, by item number and part name, within the caller's write."""
     paper = corrected_papers(connection, [load_papers(connection, [paper_id])[paper_id]])[0]
-    return record_submissions(connection, [mark_paper(paper, paper.student, answers)], [source], now)[0]
+    return record_submissions(connection, [mark_paper(paper, paper.student, answers)], ["online"], now)[0]
 
 
 def choose_submission(connection: Connection, sitting: Sitting, number: int, reason: str) -> None:

@@ -31,6 +31,7 @@ class Line:
     answered: int
     new: int
     standing: Standing | None
+    is_new: bool
 
 
 def out_of(score: Fraction, points: Fraction) -> str:
@@ -136,11 +137,8 @@ def line_of(graded: Graded) -> Line:
         len(answered),
         sum(item.is_new for item in answered),
         graded.standing,
+        graded.is_new,
     )
-
-
-def _is_new(line: Line) -> bool:
-    return line.standing.is_new if line.standing else line.new > 0
 
 
 def lines_text(lines: Sequence[Line]) -> str:
@@ -150,7 +148,7 @@ def lines_text(lines: Sequence[Line]) -> str:
     return table(
         header,
         (
-            [escape(line.student), line.paper, line.score, str(line.unreadable or ""), when[_is_new(line)]]
+            [escape(line.student), line.paper, line.score, str(line.unreadable or ""), when[line.is_new]]
             for line in lines
         ),
     )
