@@ -39,6 +39,7 @@ MAX_PHRASE_DEPTH = 5
 Strings = list[tuple[Expression, str]]
 
 _DOLLARS = re.compile(r"\\.|(\$\$?)", re.DOTALL)
+_BLANK_LINES = re.compile(r"\n{3,}")
 _ASKED = ("text", "prompt", "option")
 
 
@@ -161,6 +162,10 @@ def _array(value: Any) -> Joined:
     return Joined((Literal("("), *between(", ", [[item] for item in items]), Literal(")")), maths=False)
 
 
+def _tidy(text: str) -> str:
+    return _BLANK_LINES.sub("\n\n", text).strip()
+
+
 def fill(
     variant: Variant, slot: Slot, language: str, strict: bool = False, strings: Strings | None = None
 ) -> str:
@@ -173,11 +178,15 @@ def fill(
     template = question.template(slot, language)
     if template is None:
         return ""
-    scope = variant.scope(visible_parts(slot, question.parts)) if template.inserts else {}
+    costs = variant.shown.setdefault(language, {})
+    if not template.inserts:
+        text = "".join(map(str, template.pieces))
+        costs[slot] = 0.0, len(text)
+        return _tidy(text)
+    scope = variant.scope(visible_parts(slot, question.parts))
     figures = IN_FULL if slot[0] in ("text", "prompt") else ROUNDED
     writer = _Writer(variant, language, scope, figures, strict or slot[0] in _ASKED, strings=strings)
-    costs = variant.shown.setdefault(language, {})
-    others = [cost for other, cost in list(costs.items()) if other != slot] if template.inserts else []
+    others = [cost for other, cost in list(costs.items()) if other != slot]
     already = sum(seconds for seconds, _ in others)
     writer.run.started -= already
     writer.room -= sum(length for _, length in others)
@@ -185,4 +194,4 @@ def fill(
         writer.template(template)
     finally:
         costs[slot] = writer.run.seconds - already, len(writer.text)
-    return re.sub(r"\n{3,}", "\n\n", writer.text).strip()
+    return _tidy(writer.text)

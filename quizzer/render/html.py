@@ -24,6 +24,12 @@ def _html(markdown: str, _language: str) -> str:
 
 def to_inline_html(markdown: str) -> str:
     """Phrasing content only, for a label, heading or cell."""
+    kept = len(markdown) <= _LONGEST_KEPT
+    return (_inline_html if kept else _inline_html.__wrapped__)(markdown, current_language())
+
+
+@lru_cache(maxsize=2048)
+def _inline_html(markdown: str, _language: str) -> str:
     return _spans(doc.one_line(markdown))
 
 

@@ -23,7 +23,7 @@ BORDERS = ("border-top", "border-right", "border-bottom", "border-left")
 LONG = 28  # Characters, past which a formula may not fit a phone.
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=8192)
 def maths_html(latex: str, display: bool) -> str:
     try:
         root = to_mathml(latex, display)
