@@ -2,10 +2,12 @@
 
 A class opens a 20-question exam within 30 seconds, and each student saves an answer every 10 seconds. Times
 run from when a request was due, so a stalled server cannot hide by slowing its clients. The server is then
-killed and started again under the same load. Sessions are made beforehand.
+killed and started again under the same load. Sessions are made beforehand, and the server has a few seconds
+to prepare the exam. Texts that a page leaves out are fetched at random times, as by a reader who stays put.
 """
 
 import asyncio
+import gc
 import hmac
 import json
 import os
@@ -39,10 +41,11 @@ from quizzer_db.sittings import drafts
 from quizzer_db.study import offers
 from tests.programs import free_port, running_postgres
 
-OPENING, SAVE_EVERY, MEASURED, AFTER_KILL = 30, 10, 45, 4  # seconds
+OPENING, SAVE_EVERY, MEASURED, AFTER_KILL, WARM_UP = 30, 10, 40, 2, 7  # seconds
 STEMS_WITHIN = 300  # seconds, as in stems.js
-PRACTICE_ANSWERS, AT_ONCE, TURNS = 600, 4, 3
+PRACTICE_ANSWERS, AT_ONCE, TURNS = 400, 4, 5
 WORKERS = 2
+SAVES = 6  # for each student: more than there is time for
 EXAM = """
 name = "load"
 opens = 2020-01-01T00:00:00Z
@@ -177,19 +180,24 @@ class Tally:
     def __init__(self):
         self.began = time.perf_counter()
         self.times, self.errors, self.acknowledged, self.cut_off = defaultdict(list), 0, set(), 0
+        self.is_killed = False
 
     def clock(self):
         return time.perf_counter() - self.began
 
-    async def request(self, client, kind, due, path, body=None):
+    async def request(self, client, kind, due, path, body=None, expected=200):
+        """Only a connection that the kill broke is excused, and only if it was due after MEASURED."""
         await asyncio.sleep(due - self.clock())
         status, reply = await client.send(path, body)
-        is_done = status in (200, 303)
         if due < MEASURED:
             self.times[kind].append(self.clock() - due)
-            self.errors += not is_done
-        self.cut_off += not is_done and due >= MEASURED
-        return reply if is_done else b""
+        if status == expected:
+            return reply
+        if status == 0 and self.is_killed and due >= MEASURED:
+            self.cut_off += 1
+        else:
+            self.errors += 1
+        return b""
 
 
 async def sit(tally, port, paper, keys, session, rng):
@@ -199,17 +207,21 @@ async def sit(tally, port, paper, keys, session, rng):
         rng.uniform(0, OPENING),
     )
     await tally.request(client, "opening", due, f"/exams/{paper}")
-    await tally.request(client, "opening", tally.clock(), f"/exams/{paper}/start", {})
+    await tally.request(client, "opening", tally.clock(), f"/exams/{paper}/start", {}, expected=303)
     page = await tally.request(client, "opening", tally.clock(), f"/exams/{paper}")
+    tally.errors += bool(page) and b"data-item" not in page
     left_out = map(int, re.findall(rb'data-stem="(\d+)"', page))
-    fetches = [fetch_stem(tally, Client(port, client.headers), paper, item, rng) for item in left_out]
+    times = {item: tally.clock() + rng.uniform(0, STEMS_WITHIN) for item in left_out}
+    fetches = [
+        fetch_stem(tally, Client(port, client.headers), f"/exams/{paper}/stems/{item}", due)
+        for item, due in times.items()
+        if due < SAVES * SAVE_EVERY
+    ]
     await asyncio.gather(keep_saving(tally, client, paper, keys, rng), *fetches)
 
 
-async def fetch_stem(tally, client, paper, item, rng):
-    """As the page does: at once if it is in sight, and else at some time in the first minutes."""
-    due = tally.clock() + (0 if item == 1 else rng.uniform(0, STEMS_WITHIN))
-    await tally.request(client, "later texts", due, f"/exams/{paper}/stems/{item}")
+async def fetch_stem(tally, client, path, due):
+    await tally.request(client, "later texts", due, path)
     client.close()
 
 
@@ -217,7 +229,8 @@ async def keep_saving(tally, client, paper, keys, rng):
     due = tally.clock() + rng.uniform(0, SAVE_EVERY)
     for stamp, (item, typed) in enumerate(keys):
         answer = {"item": item, "part": 0, "typed": typed, "stamp": stamp}
-        if await tally.request(client, "saving", due, f"/exams/{paper}/answers", answer):
+        if reply := await tally.request(client, "saving", due, f"/exams/{paper}/answers", answer):
+            tally.errors += json.loads(reply)["typed"] != typed
             tally.acknowledged.add((paper, item, typed, stamp))
         due += SAVE_EVERY
     client.close()
@@ -228,25 +241,29 @@ def seats(db):
     with db.read() as connection:
         papers = load_papers(connection, [standing.paper for standing in standings_in(connection, "load")])
     for paper in papers.values():
-        keys = [(item.number, next(iter(item.variant.full_marks.values()))) for item in paper.items]
+        keys = [(item.number, next(iter(item.variant.full_marks.values()))) for item in paper.items[:SAVES]]
         yield paper.id, keys, grant(db, "session", paper.student, datetime.now(UTC))
 
 
 async def exam_load(db):
     seated = list(seats(db))
     async with Server(QUIZZER, "serve", "--workers", str(WORKERS)) as server:
-        await asyncio.sleep(3)  # The first worker to be ready answered the probe.
+        await asyncio.sleep(WARM_UP)
+        gc.freeze()  # A collection here would count as the server's delay.
         tally = Tally()
         students = [
             asyncio.create_task(sit(tally, server.port, *seat, Random(n))) for n, seat in enumerate(seated)
         ]
         await asyncio.sleep(MEASURED + 1)
+        tally.is_killed = True
         server.kill()
         await server.start()
         await asyncio.sleep(AFTER_KILL)
         for student in students:
             student.cancel()
-        await asyncio.wait(students)
+        for ending in await asyncio.gather(*students, return_exceptions=True):
+            if isinstance(ending, Exception):
+                raise ending
     with db.read() as connection:
         stored = set(map(tuple, connection.execute(select(*drafts.c["paper", "item", "typed", "stamp"]))))
     return tally, len(tally.acknowledged - stored)
@@ -278,12 +295,12 @@ def measure(kind, students):
         quizzer("exam", "issue", exam)
         tally, lost = asyncio.run(exam_load(db))
     times = tally.times | {"all": list(chain(*tally.times.values()))}
-    figures = {"Requests before the kill": len(times["all"]), "Errors among them": tally.errors}
+    figures = {"Requests before the kill": len(times["all"]), "Errors": tally.errors}
     for name, taken in times.items():
         high = sorted(taken)[len(taken) * 99 // 100]
         figures[f"Median / 99th percentile, {name} (ms)"] = f"{1000 * median(taken):.0f} / {1000 * high:.0f}"
     return figures | {
-        "Saves cut off by the kill, and so not acknowledged": tally.cut_off,
+        "Requests cut off by the kill": tally.cut_off,
         "Answers acknowledged": len(tally.acknowledged),
         "Acknowledged and lost": lost,
         "Practice answers a second": f"{ours:.0f}",
@@ -295,8 +312,8 @@ def measure(kind, students):
 def main(students="1000", *kinds):
     compile_bytecode()
     results = {kind: measure(kind, int(students)) for kind in kinds or ("sqlite", "postgresql")}
-    names = next(iter(results.values()))
-    rows = [[name, *(figures[name] for figures in results.values())] for name in names]
+    names = dict.fromkeys(chain(*results.values()))
+    rows = [[name, *(figures.get(name, "none") for figures in results.values())] for name in names]
     print_table([f"{students} students, {WORKERS} workers", *results], rows)
 
 

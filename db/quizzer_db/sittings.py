@@ -16,12 +16,13 @@ from sqlalchemy import (
     Table,
     Text,
     bindparam,
+    func,
     select,
 )
 
-from quizzer_db.columns import Moment, metadata, upsert
+from quizzer_db.columns import Moment, insert_new, metadata, upsert
 from quizzer_db.exams import exams, sittings
-from quizzer_db.papers import paper_items
+from quizzer_db.papers import Values, paper_items, variants
 
 # For an exam with no times of its own, which the instructor opens and closes by hand.
 doors = Table(
@@ -63,8 +64,15 @@ _STANDINGS = (
 _OF_STUDENT = _STANDINGS.where(sittings.c.student == bindparam("student")).order_by(exams.c.created_at.desc())
 _OF_PAPER = _STANDINGS.where(sittings.c.paper == bindparam("paper"))
 _LOCK = select(clocks.c.paper).where(clocks.c.paper == bindparam("paper")).with_for_update(key_share=True)
-_ITEM = select(paper_items.c.variant).filter_by(paper=bindparam("paper"), item=bindparam("item"))
+_ITEM = (
+    select(*variants.c["source", "given", "targets"])
+    .select_from(paper_items.join(variants).join(sittings, sittings.c.paper == paper_items.c.paper))
+    .where(paper_items.c.paper == bindparam("paper"), paper_items.c.item == bindparam("item"))
+    .where(sittings.c.student == bindparam("student"))
+)
 _DRAFTS = select(drafts).where(drafts.c.paper == bindparam("paper"))
+_ADD_DRAFT = drafts.insert()
+_IN_ORDER = _DRAFTS.order_by(drafts.c.stamp, drafts.c.id)
 _NEWEST = (
     _DRAFTS.where(drafts.c.item == bindparam("item"), drafts.c.part == bindparam("part"))
     .order_by(drafts.c.stamp.desc(), drafts.c.id.desc())
@@ -99,18 +107,33 @@ def set_door(connection: Connection, exam: str, is_open: bool) -> None:
 
 def start_clock(connection: Connection, paper: str, now: datetime) -> None:
     """A clock that is running is never restarted."""
-    connection.execute(
-        upsert(connection, clocks).on_conflict_do_nothing(), {"paper": paper, "started_at": now}
-    )
+    connection.execute(insert_new(connection, clocks), {"paper": paper, "started_at": now})
 
 
 def stop_clock(connection: Connection, paper: str, now: datetime) -> None:
     connection.execute(clocks.update().filter_by(paper=paper), {"handed_in_at": now})
 
 
-def item_variants(connection: Connection, paper: str, item: int) -> Sequence[str]:
-    """The id of the item's variant, if there is such an item."""
-    return connection.scalars(_ITEM, {"paper": paper, "item": item}).all()
+def item_variant(connection: Connection, student: str, paper: str, item: int) -> Row[Any] | None:
+    """None unless the paper is theirs and has such an item."""
+    return connection.execute(_ITEM, {"student": student, "paper": paper, "item": item}).first()
+
+
+def sample_variants(connection: Connection, exam: str) -> Sequence[str]:
+    """The id of one variant of each question on the exam's papers."""
+    issued = paper_items.join(variants).join(sittings, sittings.c.paper == paper_items.c.paper)
+    query = select(func.min(variants.c.id)).select_from(issued).where(sittings.c.exam == exam)
+    return connection.scalars(query.group_by(variants.c.source)).all()
+
+
+def unreleased_exams(connection: Connection) -> Sequence[str]:
+    """Those that have papers."""
+    query = select(exams.c.name).join_from(exams, sittings).where(exams.c.released_at.is_(None))
+    return connection.scalars(query.distinct()).all()
+
+
+def add_draft(connection: Connection, row: Values) -> None:
+    connection.execute(_ADD_DRAFT, row)
 
 
 def newest_draft(connection: Connection, paper: str, item: int, part: str) -> Row[Any] | None:
@@ -119,4 +142,4 @@ def newest_draft(connection: Connection, paper: str, item: int, part: str) -> Ro
 
 def draft_rows(connection: Connection, paper: str) -> Sequence[Any]:
     """In the order typed."""
-    return connection.execute(_DRAFTS.order_by(drafts.c.stamp, drafts.c.id), {"paper": paper}).all()
+    return connection.execute(_IN_ORDER, {"paper": paper}).all()

@@ -95,7 +95,7 @@ def grade_own_work(db: Database, bank: Bank, text: str, name: str, student: str,
             else:
                 embargo.check_not_sitting()
                 for item in paper.items:
-                    embargo.check(item.variant.question)
+                    embargo.check_variant(item.variant)
                 practice.append(submission)
         except UserError as error:
             intake.problems.append(Problem(submission.where, str(error)))

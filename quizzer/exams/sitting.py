@@ -119,15 +119,16 @@ def start(db: Database, paper: str, now: datetime) -> None:
         tables.start_clock(connection, paper, now)
 
 
-def save(db: Database, paper: str, draft: Draft, now: datetime) -> Draft:
+def save(db: Database, paper: str, draft: Draft, now: datetime) -> tuple[Draft, Standing]:
     """Returns after the commit, with the part's answer: this one, unless a later one overtook it."""
     with db.write() as connection:
-        check_sitting(_locked(connection, paper), now)
+        standing = _locked(connection, paper)
+        check_sitting(standing, now)
         newest = tables.newest_draft(connection, paper, draft.item, draft.part)
-        connection.execute(tables.drafts.insert(), {"paper": paper, "created_at": now, **vars(draft)})
+        tables.add_draft(connection, {"paper": paper, "created_at": now, **vars(draft)})
     if newest and newest.stamp > draft.stamp:
-        return Draft(draft.item, draft.part, newest.typed, newest.stamp)
-    return draft
+        draft = Draft(draft.item, draft.part, newest.typed, newest.stamp)
+    return draft, standing
 
 
 def saved_drafts(connection: Connection, paper: str) -> list[Draft]:

@@ -9,6 +9,7 @@ from quizzer.bank import Part, Variant
 from quizzer.common.language import current_language, say
 from quizzer.common.markdown import escape, printable
 from quizzer.render.html import to_inline_html
+from quizzer.render.maths_html import maths_html
 
 MAX_ANSWER = 4000
 _LARGEST_GRID = 6
@@ -50,4 +51,4 @@ def reading(variant: Variant, part: Part, typed: str) -> Reading:
     if read.note:
         fault = grid_fault(typed) or read.note.worded(current_language())
         return Reading(html=to_inline_html(escape(fault)), is_readable=False)
-    return Reading(html=to_inline_html(say("Read as ", "识别为 ") + f"${read.latex}$"))
+    return Reading(html=say("Read as ", "识别为 ") + maths_html(read.latex, False))

@@ -55,6 +55,11 @@ _templates.filters.update(
 )
 
 
+def compile_templates(*names: str) -> None:
+    for name in names:
+        _templates.get_template(f"{name}.html")
+
+
 def _in_other_language(request: Request) -> str:
     switch = {"lang": say("zh", "en")}
     # A page that answers a form has no address of its own.

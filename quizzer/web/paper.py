@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from datetime import datetime, timedelta
-from functools import partial
 from typing import Annotated
 
 from fastapi import Path, Response
@@ -11,14 +10,14 @@ from pydantic import BaseModel, Field
 
 from quizzer.bank import Part, Variant
 from quizzer.exams.sitting import Draft
-from quizzer.grading.papers import Item, Paper
+from quizzer.grading.papers import Paper
 from quizzer.render.question import stem
 from quizzer.web.access import Visit, not_found
 from quizzer.web.answers import Reading, Typed, reading
 from quizzer.web.pages import as_json, page, typeset
+from quizzer.web.site import RUSH
 
 _ALWAYS_SENT = 2  # questions
-_SLOW = timedelta(milliseconds=50)
 _YEAR_2200 = 7_258_118_400_000
 
 ItemNumber = Annotated[int, Path(ge=1, le=10_000)]
@@ -69,10 +68,11 @@ def saved(visit: Visit, variant: Variant, draft: Draft, deadline: datetime | Non
     return as_json(Saved(**vars(timing(visit, deadline)), typed=draft.typed, stamp=draft.stamp, reading=read))
 
 
-def _stem_now(visit: Visit, item: Item) -> str | None:
-    """None once the reply is slow: the page fetches the rest, which spreads a class's start over minutes."""
-    is_slow = visit.site.clock() - visit.now > _SLOW
-    return None if is_slow and item.number > _ALWAYS_SENT else stem(item.variant)
+def _is_rush(visit: Visit) -> bool:
+    """Then a page comes with its first texts and fetches the rest, which spreads the work over minutes."""
+    openings = visit.site.openings
+    openings.append(visit.now)
+    return len(openings) == RUSH and visit.now - openings[0] < timedelta(seconds=1)
 
 
 def paper_page(
@@ -89,7 +89,7 @@ def paper_page(
         title=title,
         paper=paper,
         answers=answers,
-        stem_now=partial(_stem_now, visit),
+        stems_sent=_ALWAYS_SENT if _is_rush(visit) else len(paper.items),
         timing=timing(visit, deadline),
         last_stamp=last_stamp,
     )

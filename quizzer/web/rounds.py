@@ -5,6 +5,9 @@ from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from itertools import islice
 from random import Random
+from typing import Any
+
+from sqlalchemy import Connection, Row
 
 from quizzer.bank import Part, Target, Variant
 from quizzer.common.errors import UserError
@@ -73,14 +76,19 @@ def start_round(visit: StudyVisit, scope: Scope) -> OpenRound:
     return OpenRound(current, (), scope, reason, visit.now)
 
 
+def stored_variant(connection: Connection, row: Row[Any]) -> Variant:
+    """From a row that was joined with its variant, which saves a query."""
+    question = load_questions(connection, {row.source})[row.source]
+    return Variant(question, row.given, {name: Target(**data) for name, data in row.targets.items()})
+
+
 def load_round(visit: StudyVisit, token: str) -> OpenRound:
-    with visit.site.db.read() as connection:
+    with visit.site.glance() as connection:
         row = tables.round_row(connection, visit.student, token, digest_of(visit.student, token))
         if row is None:
             raise not_found()
-        question = load_questions(connection, {row.source})[row.source]
-    variant = Variant(question, row.given, {name: Target(**data) for name, data in row.targets.items()})
-    visit.embargo.check(question)
+        variant = stored_variant(connection, row)
+    visit.embargo.check_variant(variant)
     marks = tuple(mark for mark in Marks.from_data(row.parts or []).parts if mark.typed)
     typed = {mark.name: mark.typed for mark in marks}
     current = Round(visit.student, variant, token, row.variant, typed, frozenset(row.hinted))

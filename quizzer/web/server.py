@@ -1,6 +1,5 @@
 """Running the application under uvicorn."""
 
-import gc
 import json
 import os
 import socket
@@ -17,11 +16,10 @@ from quizzer.bank import open_bank
 from quizzer.common.errors import UserError
 from quizzer.common.language import say
 from quizzer.common.storage import open_store
-from quizzer.marking import Key
-from quizzer.render.html import to_html
 from quizzer.web.address import Address
 from quizzer.web.app import create_app
 from quizzer.web.site import QueuedDatabase, Site
+from quizzer.web.warm_up import keep_warm
 
 # Workers are fresh processes, so they get their settings from the environment.
 _SETTINGS = "QUIZZER_WORKER_SETTINGS"
@@ -29,18 +27,12 @@ _BACKLOG = 2048
 _KEEP_ALIVE_SECONDS = 75  # Longer than a proxy keeps an idle connection, or it could reuse a closed one.
 
 
-def _warm_up() -> None:
-    """Load what is otherwise loaded on first use, so that the first students do not wait for it."""
-    to_html(f"${Key('x^2', variables={'x': (1, 2)}).read('2x').latex}$")
-    gc.freeze()  # A full collection of all that is loaded would stall every request.
-
-
 def worker_app() -> FastAPI:
     host, public, banks = json.loads(os.environ[_SETTINGS])
     # A thread that has the database's write lock must not wait long for one that is typesetting a paper.
     sys.setswitchinterval(0.001)
-    Thread(target=_warm_up, daemon=True).start()
     db = QueuedDatabase(open_store().engine)
+    Thread(target=keep_warm, args=[db], daemon=True).start()
     return create_app(Site(db, open_bank(map(Path, banks)), Address(host, public)))
 
 

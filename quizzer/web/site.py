@@ -1,5 +1,6 @@
 """All that one server holds. Whatever must outlive a request is in the database."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
@@ -13,6 +14,8 @@ from quizzer.bank import Bank
 from quizzer.study.coach import local_now
 from quizzer.web.address import Address
 from quizzer_db.database import Database
+
+RUSH = 6  # papers opened in a second
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,15 @@ class Site:
     bank: Bank
     address: Address = field(default_factory=Address)
     clock: Callable[[], datetime] = local_now
+    openings: deque[datetime] = field(default_factory=lambda: deque(maxlen=RUSH))  # The latest, of papers.
+
+    @contextmanager
+    def glance(self) -> Iterator[Connection]:
+        """A read with no transaction, which saves two round trips. Each statement sees its own moment."""
+        with self.db._connection() as connection:
+            if not self.db.is_sqlite:
+                connection.execution_options(isolation_level="AUTOCOMMIT")
+            yield connection
 
 
 def site_of(request: Request) -> Site:

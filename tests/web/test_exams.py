@@ -1,12 +1,11 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
-from datetime import timedelta
-from itertools import count
 
 import pytest
 
 from quizzer.exams import sitting
+from quizzer.web.site import RUSH
+from quizzer.web.warm_up import prepare_exams
 from tests.web.school import ANN, BO, key_of
 
 
@@ -46,13 +45,44 @@ def test_from_start_to_release(each_database, school, ann, teacher):
     assert "WORKED-OUT" not in ann.get(path).text
 
 
-def test_a_slow_reply_leaves_later_questions_to_be_fetched(school, ann):
+def test_a_rush_leaves_later_questions_to_be_fetched(school, ann):
     paper = school.issue(questions=["t/product"] * 3)[ANN]
     start(ann, paper)
-    assert "data-stem" not in ann.get(f"/exams/{paper.id}").text
-    times = (school.now + timedelta(seconds=seconds) for seconds in count())
-    school.app.state.site = replace(school.app.state.site, clock=lambda: next(times))
-    assert re.findall(r'data-stem="(\d)"', ann.get(f"/exams/{paper.id}").text) == ["3"]
+
+    def left_out():
+        return re.findall(r'data-stem="(\d)"', ann.get(f"/exams/{paper.id}").text)
+
+    pages = [left_out() for _ in range(RUSH)]
+    assert (pages[0], pages[-1]) == ([], ["3"])
+    school.wait(seconds=1)
+    assert left_out() == []
+
+
+def test_an_exam_is_prepared_once_it_has_papers(each_database, school):
+    prepared = set()
+    prepare_exams(school.db, prepared)
+    assert not prepared
+    school.issue()
+    prepare_exams(school.db, prepared)
+    assert prepared == {"mid"}
+
+
+def test_a_regrade_names_answers_that_an_override_holds_down(school, ann, teacher):
+    paper = school.issue()[ANN]
+    start(ann, paper)
+    ann.save(paper.id, 1, str(int(key_of(paper, 1)) + 1))
+    ann.form(f"/exams/{paper.id}/hand-in")
+    teacher.form(
+        "/teach/exam/paper", exam="mid", student=ANN, item=1, part="multiplied", score=1, reason="Near"
+    )
+    change = {"exam": "mid", "question": "t/product", "way": "tolerance", "tolerance": "within 1%"}
+    assert f'#item-1">{ANN} (1.multiplied)</a>' in teacher.form("/teach/exam/regrade", **change).text
+
+
+def test_practice_drawn_before_an_exam_cannot_mark_its_paper(school, ann):
+    path = ann.practise("t/grid")
+    school.issue(questions=["t/grid"])
+    assert ann.form(path, part="m", answer="[[1, 2], [3, 4]]").status_code == 403
 
 
 def test_a_save_that_arrives_late_does_not_replace_a_newer_one(each_database, school, ann, teacher):

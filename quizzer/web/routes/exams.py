@@ -7,17 +7,22 @@ from quizzer.exams import sitting
 from quizzer.exams.embargo import embargo_on
 from quizzer.exams.exam import find_exam, paper_sittings
 from quizzer.exams.results import Result, sitting_result
-from quizzer.grading.papers import load_papers, load_variants
+from quizzer.grading.papers import load_papers
 from quizzer.web.access import SignedIn, Visit, not_found
 from quizzer.web.pages import page, redirect
 from quizzer.web.paper import ItemNumber, Save, Timing, paper_page, part_at, saved, stem_html, timing
+from quizzer.web.rounds import stored_variant
 from quizzer_db import sittings as tables
 
 router = APIRouter()
 
 
 def own_standing(visit: Visit, paper: str) -> sitting.Standing:
-    for standing in sitting.current_standings(visit.site.db, visit.student, visit.now):
+    with visit.site.glance() as connection:
+        standings = sitting.standings_of(connection, visit.student)
+    if any(standing.phase(visit.now) == "overdue" for standing in standings):
+        standings = sitting.current_standings(visit.site.db, visit.student, visit.now)
+    for standing in standings:
         if standing.paper == paper:
             return standing
     raise not_found()
@@ -49,7 +54,7 @@ def exam(visit: SignedIn, paper: str) -> Response:
     if not standing.is_running:
         result = released_result(visit, standing)
         return page(visit.request, "exam", standing=standing, now=visit.now, result=result)
-    with visit.site.db.read() as connection:
+    with visit.site.glance() as connection:
         issued, drafts = load_papers(connection, [paper])[paper], sitting.saved_drafts(connection, paper)
     last_stamp = max((draft.stamp for draft in drafts), default=0)
     title = standing.title or standing.exam
@@ -62,34 +67,40 @@ def start(visit: SignedIn, paper: str) -> Response:
     return redirect(f"/exams/{paper}")
 
 
-def _open_item(visit: Visit, paper: str, item: int) -> tuple[sitting.Standing, Variant]:
-    with visit.site.db.read() as connection:
-        standings = {one.paper: one for one in sitting.standings_of(connection, visit.student)}
-        if paper not in standings:
-            raise not_found()
-        sitting.check_sitting(standings[paper], visit.now)  # First, or a 404 would tell the paper's shape.
-        for variant in load_variants(connection, tables.item_variants(connection, paper, item)).values():
-            return standings[paper], variant
-    raise not_found()
+def _check_sitting(visit: Visit, paper: str) -> sitting.Standing:
+    standing = own_standing(visit, paper)
+    sitting.check_sitting(standing, visit.now)
+    return standing
+
+
+def _own_item(visit: Visit, paper: str, item: int) -> Variant | None:
+    with visit.site.glance() as connection:
+        row = tables.item_variant(connection, visit.student, paper, item)
+        return stored_variant(connection, row) if row else None
 
 
 @router.post("/exams/{paper}/answers")
 def save(visit: SignedIn, paper: str, sent: Save) -> Response:
-    standing, variant = _open_item(visit, paper, sent.item)
+    variant = _own_item(visit, paper, sent.item)
+    if variant is None or sent.part >= len(variant.question.parts):
+        _check_sitting(visit, paper)  # First, or a 404 would tell the paper's shape.
+        raise not_found()
     draft = sitting.Draft(sent.item, part_at(variant, sent.part).name, sent.typed, sent.stamp)
-    return saved(visit, variant, sitting.save(visit.site.db, paper, draft, visit.now), standing.deadline)
+    draft, standing = sitting.save(visit.site.db, paper, draft, visit.now)
+    return saved(visit, variant, draft, standing.deadline)
 
 
 @router.get("/exams/{paper}/stems/{item}")
 def stem(visit: SignedIn, paper: str, item: ItemNumber) -> Response:
-    return stem_html(_open_item(visit, paper, item)[1])
+    _check_sitting(visit, paper)
+    if variant := _own_item(visit, paper, item):
+        return stem_html(variant)
+    raise not_found()
 
 
 @router.get("/exams/{paper}/clock")
 def clock(visit: SignedIn, paper: str) -> Timing:
-    standing = own_standing(visit, paper)
-    sitting.check_sitting(standing, visit.now)
-    return timing(visit, standing.deadline)
+    return timing(visit, _check_sitting(visit, paper).deadline)
 
 
 @router.post("/exams/{paper}/hand-in")

@@ -10,6 +10,7 @@ from quizzer.common.errors import UserError
 from quizzer.common.language import say
 from quizzer.exams.sitting import current_standings
 from quizzer.study import progress_text
+from quizzer.study.course import in_course_order
 from quizzer.study.dates import short_date
 from quizzer.study.export import write_history
 from quizzer.study.history import load_history
@@ -25,7 +26,7 @@ router = APIRouter()
 
 def open_topics(visit: Visit) -> dict[str, list[str]]:
     """The topics that have something to practise, with those questions."""
-    return by_topic(visit.site.bank.offered(visit.site.bank.ids))
+    return by_topic(in_course_order(visit.site.bank.offered(visit.site.bank.ids)))
 
 
 @router.get("/")

@@ -14,6 +14,7 @@ from quizzer.exams.exam import Exam, find_exam, find_sitting, list_exams, set_ex
 from quizzer.exams.release import release_marks, withhold_marks
 from quizzer.exams.roster import find_student, load_roster
 from quizzer.exams.tables import csv_bytes
+from quizzer.study.course import in_course_order
 from quizzer.study.readiness import by_topic
 from quizzer.web import accounts
 from quizzer.web.access import Teaching, Visit
@@ -89,7 +90,8 @@ def mistakes(visit: Teaching) -> Response:
 @router.get("/questions")
 def questions(visit: Teaching) -> Response:
     bank, problems = visit.site.bank, list[str]()
-    topics = {topic: list(bank.questions(ids, problems)) for topic, ids in by_topic(bank.ids).items()}
+    grouped = by_topic(in_course_order(bank.ids))
+    topics = {topic: list(bank.questions(ids, problems)) for topic, ids in grouped.items()}
     return page(visit.request, "teach/questions", topics=topics, problems=problems)
 
 
