@@ -26,6 +26,7 @@ _NAMED_ENTRY = re.compile(r"= ?[-0-9./%]{1,40}[,; \n]{1,3}[^\W\d][\w{}]{0,20}'? 
 _BEYOND_A_CALCULATOR = re.compile("sig|σ|logistic|expit|relu|dot|norm", re.IGNORECASE)
 _LABEL = re.compile(r"\b([^\W\d]\w{0,20}(?:\{\w\})?)'? ?[=≈]")
 _UNIT = re.compile(r"(?<=[0-9)}]) ?(?:bits?|比特|次|个|维|步|轮)[ .]*\Z")
+_PERCENT = re.compile(r"(?<=[0-9]) ?per ?cent\b")
 _TIGHT_COMMA = re.compile(r"[0-9],[0-9]")
 _LOOSE_COMMA = re.compile(r"[0-9],-")
 _ONE, _LISTS, _LISTS_WITH_COMMAS = Style(NO_NAMES), Style(NO_NAMES, True, False, False), Style(NO_NAMES, True)
@@ -55,7 +56,7 @@ def read_key(text: str) -> Reading:
 def read_number(text: str) -> Reading:
     if (match := _SIMPLE.fullmatch(text)) and (reading := _simple(*match.groups())):
         return reading
-    text = _UNIT.sub("", text)
+    text = _PERCENT.sub("%", _UNIT.sub("", text))
     if "," in text and _PAIR.fullmatch(text):
         raise Unreadable("expected-number")
     return _read(with_rows(text), _ONE, Budget())

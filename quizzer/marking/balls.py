@@ -56,6 +56,17 @@ def _guarded(name: str, bound: Ball) -> Callable[[Ball], Ball]:
     return lambda x: function(x) if abs(x) < bound else arb("nan")
 
 
+def _stepped(name: str) -> Callable[[Ball], Ball]:
+    """What even the highest precision cannot tell from a whole number is one, as in ceil(log2(8))."""
+    function = _guarded(name, _LARGEST)
+
+    def stepped(x: Ball) -> Ball:
+        settled = ctx.prec == HIGHEST and x.rad() < _SMALLEST and abs(x) < _LARGEST and x.contains_integer()
+        return (x.mid() + 0.5).floor() if settled else function(x)
+
+    return stepped
+
+
 def _power(x: Ball, y: Ball) -> Ball:
     return x**y if x.is_finite() and abs(y) < _LARGEST_ANGLE else arb("nan")
 
@@ -64,7 +75,7 @@ _OPERATIONS: dict[str, Callable[..., Ball]] = {
     **{name: getattr(operator, name) for name in ("add", "sub", "mul", "neg", "abs")},
     **{name: getattr(arb, name) for name in ("max", "min")},
     **{name: _guarded(name, _LARGEST_ANGLE) for name in ("exp", "sin", "cos")},
-    **{name: _guarded(name, _LARGEST) for name in ("floor", "ceil", "atan")},
+    **{"floor": _stepped("floor"), "ceil": _stepped("ceil"), "atan": _guarded("atan", _LARGEST)},
     **{"div": operator.truediv, "ln": arb.log, "sqrt": _root, "pow": _power, "same": operator.pos},
     "sign": _guarded("sgn", arb("inf")),
     "number": lambda top, bottom: arb(top) if bottom == 1 else arb(top) / bottom,

@@ -14,7 +14,7 @@ from quizzer.marking.balls import Ball
 from quizzer.marking.limits import MOST_DIGITS, Budget
 from quizzer.marking.marks import Unreadable
 from quizzer.marking.sheets import Formula, Sheet
-from quizzer.marking.tape import KINKED
+from quizzer.marking.tape import JUMPING, KINKED
 
 _AGREED_BITS = 150
 _CLOSE = balls.two_to(-_AGREED_BITS)
@@ -30,6 +30,7 @@ class Difference(NamedTuple):
     answer: Sheet
     expected: list[Ball]
     found: list[Ball]
+    points: samples.Points = samples.column
 
     @property
     def undefined(self) -> bool:
@@ -38,7 +39,7 @@ class Difference(NamedTuple):
     def point(self) -> str:
         sources = sorted({*self.key.tape.inputs, *self.answer.tape.inputs})
         values = [f"{letter} = {value}" for letter, value in self.answer.letters.items()]
-        values += [f"{each.label} = {samples.column(each)[self.row]:.4g}" for each in sources]
+        values += [f"{each.label} = {self.points(each)[self.row]:.4g}" for each in sources]
         return ", ".join(values[:16]) + ", ..." * (len(values) > 16)
 
 
@@ -49,6 +50,21 @@ def difference(key: Formula, answer: Formula, budget: Budget) -> Difference | No
             raise Unreadable(("expected-one", "expected-vector", "expected-matrix")[len(expected.shape)])
         if result := _sheets_differ(expected, found, budget):
             return result
+        jumps = JUMPING & (expected.tape.operations | found.tape.operations)
+        if jumps and not answer.derivatives and (result := _differ_at_round_points(expected, found, budget)):
+            return result
+    return None
+
+
+def _differ_at_round_points(key: Sheet, answer: Sheet, budget: Budget) -> Difference | None:
+    """Where functions jump, as floor(x) + 1 and ceil(x) do. A hole there, as in x/|x|, is no difference."""
+    ours, theirs = key.doubles(budget, samples.rounded), answer.doubles(budget, samples.rounded)
+    with np.errstate(all="ignore"):
+        apart = np.abs(ours - theirs) > _DOUBLES_AGREE * (np.abs(ours) + 1)
+    for row in np.flatnonzero((apart & np.isfinite(theirs)).any(axis=0))[:_FEWEST_SUSPECTS].tolist():
+        expected, found = (sheet.values_at(samples.rounded, row, budget) for sheet in (key, answer))
+        if _finite(expected + found) and not all(map(arb.overlaps, expected, found)):
+            return Difference(row, key, answer, expected, found, samples.rounded)
     return None
 
 
@@ -173,6 +189,15 @@ def fixed_ratio(key: Sheet, answer: Sheet, pairs: list[tuple[int, int]], budget:
         slack = 1e-9 * (np.abs(scaled) + np.abs(scaled[:, :3]).max())
         apart = np.isfinite(scaled) & ~(np.abs(answer.doubles(budget)[list(theirs)] - scaled) <= slack)
     return None if apart.any() or not ratio else ratio
+
+
+def close(key: Sheet, answer: Sheet, budget: Budget) -> bool:
+    """Whether they are as near at most points as rounding a constant would leave them."""
+    if len(key.places) != len(answer.places):
+        return False
+    expected, found = key.doubles(budget), answer.doubles(budget)
+    with np.errstate(all="ignore"):
+        return bool((np.abs(found - expected) <= 0.025 * np.abs(expected)).all(axis=0).mean() > 0.75)
 
 
 def fixed_offset(key: Sheet, answer: Sheet, budget: Budget) -> bool:

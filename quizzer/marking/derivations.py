@@ -9,24 +9,29 @@ from typing import NamedTuple
 from quizzer.marking.comparing import Difference
 from quizzer.marking.forms import Form
 from quizzer.marking.formulas import (
+    SHAPE_FAULTS,
     FormulaJudge,
     authors_tree,
     differs,
     names_in,
     refuse_if_undefined,
+    rounds_a_constant,
     subject_of,
 )
 from quizzer.marking.limits import MOST_LINES, MOST_WORK, Budget
 from quizzer.marking.marks import Mark, Note, Span, Unreadable, authored
 from quizzer.marking.printing import latex, plain
-from quizzer.marking.reading import read_chain
+from quizzer.marking.reading import left_side, read_chain, read_one
+from quizzer.marking.relations import always_true
 from quizzer.marking.sheets import Formula
-from quizzer.marking.symbols import GAP
+from quizzer.marking.symbols import GAP, legible
 from quizzer.marking.tidying import tidy
 from quizzer.marking.tree import Node, has_derivative, size, walk
 from quizzer.marking.vocabulary import Vocabulary
 
 _NUMBERING = re.compile(r" *(?:\(([0-9]{1,2})\)|([0-9]{1,2})[.):]) ")
+
+_ASIDE = re.compile(rf"[ {GAP}]*+(?:(?:[Ll]et|[Ww]here|[Ss]ince|[Ww]ith)\b|令|设|其中|因为),?")
 
 
 class Line(NamedTuple):
@@ -34,6 +39,13 @@ class Line(NamedTuple):
     span: Span
     text: str
     steps: list[Node]
+    left: str | None  # what stands before its first equals sign: "" if it goes on from the line above
+
+
+class Fault(NamedTuple):
+    line: Line
+    formula: Formula
+    note: Note
 
 
 @lru_cache(maxsize=256)
@@ -68,18 +80,23 @@ class DerivationJudge(FormulaJudge):
     def _lines(self, text: str, budget: Budget) -> list[Line]:
         found = [
             match
-            for match in re.finditer(r"[^\n]+" if self.style.lists else r"[^\n;]+", text)
+            for match in re.finditer(r"[^\n⇒]+" if self.style.lists else r"[^\n;⇒]+", text)
             if match[0].strip(" ;" + GAP)
         ]
         if not found or len(found) > MOST_LINES:
             raise Unreadable("too-many-lines", MOST_LINES) if found else Unreadable("empty")
-        lines = []
+        lines, carried = [], False
         for number, match in enumerate(found, 1):
             line = match[0]
             if len(found) > 1 and (label := _NUMBERING.match(line)) and str(number) in label.groups():
                 line = " " * label.end() + line[label.end() :]
+            if aside := _ASIDE.match(line):
+                line = " " * aside.end() + line[aside.end() :]
+            left = "" if carried else left_side(line)
+            carried = number < len(found) and line.rstrip(" " + GAP).endswith("=")
+            line = line.rstrip(" " + GAP)[:-1] if carried else line
             with _InLine(number, match.span()):
-                lines.append(Line(number, match.span(), line, self._read_line(line, budget)))
+                lines.append(Line(number, match.span(), line, self._read_line(line, budget), left))
         return lines
 
     def _read_line(self, text: str, budget: Budget, wide: bool | None = None) -> list[Node]:
@@ -96,25 +113,111 @@ class DerivationJudge(FormulaJudge):
     def judged(self, text: str) -> Mark:
         budget = Budget()
         lines = self._lines(text, budget)
-        for line in lines:
-            with _InLine(line.number, line.span):
-                wrong = self._first_wrong(line.steps, line is lines[-1], budget)
-                if wrong and not self._holds_otherwise(line, line is lines[-1], budget):
-                    mistake = self.mistake(wrong[0], budget)
-                    note = _failure(line.number, wrong[1])
-                    return self._marked(
-                        lines, verdict="incorrect", note=note, span=line.span, mistake=mistake
-                    )
-        if fault := self._unfinished(lines[-1].steps[-1]):
-            return self._marked(lines, verdict="incorrect", note=fault, span=lines[-1].span)
+        chains, last, doubt = _chains(lines), None, None
+        final = chains[-1]
+        while chains:
+            chain = chains.pop(0)
+            fault = next(filter(None, (self._fault(line, line is lines[-1], budget) for line in chain)), None)
+            if fault is None:
+                last = chain[-1]
+                continue
+            with _InLine(chain[0].number, chain[0].span):
+                if rest := self._resumed(chain, fault, budget):
+                    chain = chain[: -len(rest)]
+                    chains.insert(0, rest)
+                fault, unchecked = self._as_side_lines(chain, final, fault, budget)
+            if fault:
+                mistake = self.mistake(fault.formula, budget)
+                return self._marked(
+                    lines, verdict="incorrect", note=fault.note, span=fault.line.span, mistake=mistake
+                )
+            doubt = doubt or unchecked
+        if doubt:
+            with _InLine(doubt.number, doubt.span):
+                raise Unreadable("side-line", legible(doubt.left or ""))
+        note = self._stops_short(last.steps[-1], budget) if last else Note("last-line", ("give-more-lines",))
+        if note:
+            return self._marked(lines, verdict="incorrect", note=note, span=(last or lines[-1]).span)
         return self._marked(lines, verdict="correct")
+
+    def _stops_short(self, last: Node, budget: Budget) -> Note | None:
+        if note := self._unfinished(last):
+            return note
+        fault = self.cancelled(last, budget)
+        return fault and Note("last-line", (fault.code, *fault.args))
+
+    def _formula(self, step: Node) -> Formula:
+        return Formula(step, self.vocabulary, self.key, True, self.start.primed)
+
+    def _fault(self, line: Line, final: bool, budget: Budget) -> Fault | None:
+        with _InLine(line.number, line.span):
+            try:
+                wrong = self._first_wrong(line.steps, final, budget)
+            except Unreadable as error:
+                if error.note.code in SHAPE_FAULTS and line.left and not final:  # a side line may be a vector
+                    raise Unreadable("side-line", legible(line.left)) from None
+                raise
+            if not wrong or self._holds_otherwise(line, final, budget):
+                return None
+            formula, found = wrong
+            self.refuse_extra_condition(formula.tree, budget)
+            if rounds_a_constant(formula, found, budget):
+                return Fault(line, formula, Note("in-line", (str(line.number), "nearly-constant")))
+        return Fault(line, formula, _failure(line.number, found))
+
+    def _resumed(self, chain: list[Line], fault: Fault, budget: Budget) -> list[Line]:
+        """The lines that take up the derivation again, with an equals sign, after a side line."""
+        if fault.line is chain[0] and chain[0].left and self._subject(chain[0].left, budget):
+            for place in range(1, len(chain)):
+                if not self._first_wrong(chain[place].steps[:1], False, budget):
+                    return chain[place:]
+        return []
+
+    def _as_side_lines(
+        self, chain: list[Line], final: list[Line], fault: Fault, budget: Budget
+    ) -> tuple[Fault | None, Line | None]:
+        """A chain that is not the key may still be true in itself, as `dh/dz = h(1 - h)` is.
+
+        Gives the fault that is left, if any, and the chain's first line if it cannot be checked.
+        """
+        first, steps = chain[0], [(line, self._formula(step)) for line in chain for step in line.steps]
+        if self.relation:
+            return (None if all(always_true(step, budget) for _, step in steps) else fault), None
+        if not first.left or fault.line is not first:
+            return fault, None
+        subject = self._subject(first.left, budget)
+        if subject is None:
+            main = chain is final or first.left == final[0].left
+            main = main or any(not differs(self.key, step, budget) for _, step in steps)
+            return (fault, None) if main else (None, first)
+        if not differs(self.key, subject, budget):
+            return fault, None
+        for line, step in steps:
+            if found := differs(subject, step, budget):
+                own = chain is not final and not found.undefined
+                return (
+                    Fault(line, step, _failure(line.number, found, "side-line-fails")) if own else fault
+                ), None
+        return None, None
+
+    def _subject(self, left: str, budget: Budget) -> Formula | None:
+        """A line's left side, unless the question leaves its value open."""
+        try:
+            tree = read_one(left, self.style, budget)
+            subject = self._formula(tree)
+            subject.sheet(0, budget)
+        except Unreadable:
+            return None
+        named = tree.args[0] if tree.kind in ("diff", "prime") else tree
+        variable = self.vocabulary.variables.get(named.text) if named.kind == "name" else None
+        return None if variable and variable.domain else subject
 
     def _first_wrong(
         self, steps: list[Node], final: bool, budget: Budget
     ) -> tuple[Formula, Difference] | None:
         """Every earlier step equals the key, so a step follows exactly if it does too."""
         for step in steps:
-            formula = Formula(step, self.vocabulary, self.key, True, self.start.primed)
+            formula = self._formula(step)
             if not final:  # the longest sums are kept for the last line, to leave work for many lines
                 formula.worlds = formula.worlds[:2]
             if found := differs(self.key, formula, budget):
@@ -140,6 +243,8 @@ class DerivationJudge(FormulaJudge):
         if fault := self.form.fault(last, self.vocabulary):
             return Note("last-line", (fault.code, *fault.args))
         if subject := subject_of(key):
+            if set(last.indices) == {"="}:
+                last = Node("relation", (last.args[0], last.args[-1]), indices=("=",))
             sides = (last, last._replace(args=last.args[::-1]))
             if not any((found := subject_of(side)) and found.text == subject.text for side in sides):
                 return Note("not-solved", (plain(subject),))
@@ -165,6 +270,17 @@ class DerivationJudge(FormulaJudge):
         return ours >= theirs or given <= min(ours * 3 // 2 + 1, theirs - 1)
 
 
+def _chains(lines: list[Line]) -> list[list[Line]]:
+    """Each line together with those that go on from it with an equals sign."""
+    chains: list[list[Line]] = []
+    for line in lines:
+        if line.left == "" and chains:
+            chains[-1].append(line)
+        else:
+            chains.append([line])
+    return chains
+
+
 def _outline(node: Node) -> tuple[object, ...]:
     """A tree without the order of its terms and factors, or the spelling of exp."""
     if node.kind == "pow" and node.args[0].text == "e":
@@ -179,7 +295,7 @@ def _typeset(lines: list[Line]) -> str:
     return rf"\begin{{aligned}} {rows} \end{{aligned}}"
 
 
-def _failure(number: int, found: Difference) -> Note:
+def _failure(number: int, found: Difference, code: str = "line-fails") -> Note:
     if found.row < 0:
         return Note("line-other-solutions", (str(number),))
     if not found.found:
@@ -191,7 +307,7 @@ def _failure(number: int, found: Difference) -> Note:
         values = theirs.mid().str(figures, radius=False), ours.mid().str(figures, radius=False)
         if values[0] != values[1]:
             break
-    return Note("line-fails", (str(number), found.point() or "-", *values))
+    return Note(code, (str(number), found.point() or "-", *values))
 
 
 class _InLine:

@@ -1,12 +1,13 @@
 """What an answer must and must not contain, whatever its value."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from quizzer.marking.marks import BadKey, Note
 from quizzer.marking.symbols import legible, respelt
 from quizzer.marking.tidying import tidy
-from quizzer.marking.tree import Node, walk
+from quizzer.marking.tree import Node, call, walk
 from quizzer.marking.vocabulary import FUNCTIONS, OPERATORS, Vocabulary, squashed
 
 _ONE_FUNCTION = {
@@ -36,6 +37,15 @@ class Form(NamedTuple):
         missing = [item for item, name in self.using if name not in contents]
         return Note("give-using", (", ".join(missing),)) if missing else None
 
+    def distortions(self, tree: Node, vocabulary: Vocabulary) -> Iterator[tuple[str, Node]]:
+        """For each item to be used, the tree with that item bent. If its value stays, the item cancels."""
+
+        def bent(node: Node, name: str) -> Node:
+            node = node._replace(args=tuple(bent(arg, name) for arg in node.args))
+            return call("atan", node) if _content(node, vocabulary) == name else node
+
+        return ((item, bent(tree, name)) for item, name in self.using)
+
     def instructions(self) -> list[Note]:
         settings = (("give-using", self.using), ("give-without", self.without))
         return [Note(code, (", ".join(item for item, _ in items),)) for code, items in settings if items]
@@ -63,15 +73,15 @@ def _meaning(item: str, vocabulary: Vocabulary) -> str:
 
 
 def _contents(tree: Node, vocabulary: Vocabulary) -> set[str]:
-    found = set()
-    for node in walk(tree):
-        if node.kind == "name" and node.text in vocabulary.variables:
-            found.add("variable " + node.text)
-        elif node.kind == "name":
-            found.add("exp" if node.text in ("e", "E") else "")
-        elif node.kind == "pow" and "".join(part.text for part in walk(node.args[1])) in ("0.5", ".5", "12"):
-            found.add("sqrt" if node.args[1].text != "12" else "")
-        else:
-            name = node.text if node.kind in ("call", "slope") else node.kind
-            found.add(_ONE_FUNCTION.get(name, name))
-    return found
+    return {_content(node, vocabulary) for node in walk(tree)}
+
+
+def _content(node: Node, vocabulary: Vocabulary) -> str:
+    if node.kind == "name" and node.text in vocabulary.variables:
+        return "variable " + node.text
+    if node.kind == "name":
+        return "exp" if node.text in ("e", "E") else ""
+    if node.kind == "pow" and "".join(part.text for part in walk(node.args[1])) in ("0.5", ".5", "12"):
+        return "sqrt" if node.args[1].text != "12" else ""
+    name = node.text if node.kind in ("call", "slope") else node.kind
+    return _ONE_FUNCTION.get(name, name)

@@ -1,9 +1,11 @@
 """Judging a formula, an equation or an inequality."""
 
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property, lru_cache, partial
 
-from quizzer.marking.comparing import Difference, defined_share, difference, fixed_offset, fixed_ratio
+from quizzer.marking.comparing import Difference, close, defined_share, difference, fixed_offset, fixed_ratio
 from quizzer.marking.forms import Form
 from quizzer.marking.limits import MOST_WORK, Budget, check_length
 from quizzer.marking.marks import BadKey, Mark, Note, Unreadable, authored
@@ -12,12 +14,16 @@ from quizzer.marking.reading import Style, read_chain, with_rows
 from quizzer.marking.relations import disagreement, informative
 from quizzer.marking.sheets import Formula
 from quizzer.marking.symbols import respelt
-from quizzer.marking.tree import RELATIONS, Node, has_derivative, walk
+from quizzer.marking.tree import RELATIONS, Node, joined, walk
 from quizzer.marking.vocabulary import Vocabulary
 
 _LONGEST_REMEMBERED = 200
+_ROUNDED = re.compile(r"(?=.*\.)[0.]*[1-9]\.?[0-9]")  # a decimal of two figures or more
+_LINEAR = {"name", "number", "add", "neg", "mul", "over"}
+_MOST_CONDITIONS = 4
+ROUNDED_CONSTANT = Note("nearly", ("constant",))
 _LEAST_DEFINED = 0.75
-_SHAPE_FAULTS = ("expected-one", "expected-vector", "expected-matrix", "expected-relation")
+SHAPE_FAULTS = ("expected-one", "expected-vector", "expected-matrix", "expected-relation")
 
 
 def authors_tree(text: str, vocabulary: Vocabulary) -> Node:
@@ -72,6 +78,16 @@ def refuse_if_undefined(found: Difference, budget: Budget) -> None:
         raise Unreadable("not-finite")
 
 
+def rounds_a_constant(answer: Formula, found: Difference, budget: Budget) -> bool:
+    decimals = any(node.kind == "number" and _ROUNDED.match(node.text) for node in walk(answer.tree))
+    return decimals and close(found.key, found.answer, budget)
+
+
+def inputs_of(formula: Formula, budget: Budget) -> set[str]:
+    """The variables that its value depends on, seen through definitions, without their indices."""
+    return {source.label.partition("_{")[0] for source in formula.sheet(0, budget).tape.inputs}
+
+
 class FormulaJudge:
     kind = "formula"
     value = None
@@ -91,9 +107,9 @@ class FormulaJudge:
                 raise Unreadable(fault.code, *fault.args)
         tree = self.key.tree
         self.relation = tree.kind in RELATIONS
-        self.style = Style(
-            vocabulary, tree.kind == "list", self.relation, tree.kind != "list" and not self.relation
-        )
+        lists = tree.kind == "list"
+        objective = not any(node.text in ("min", "max", "relu") for node in walk(tree))
+        self.style = Style(vocabulary, lists, self.relation, not lists and not self.relation, None, objective)
 
     @cached_property
     def shown(self) -> str:
@@ -109,6 +125,7 @@ class FormulaJudge:
         notes = [Note(what, (", ".join(self._listed()),))]
         if self.vocabulary.ranges:
             notes.append(Note("give-sums"))
+        notes.append(Note("give-exact-constants"))
         return notes + self.form.instructions() + [Note("give-either-sign")] * self.up_to_sign
 
     def _listed(self) -> list[str]:
@@ -162,17 +179,24 @@ class FormulaJudge:
         budget = Budget()
         *working, tree = self._steps(text, budget)
         answer = Formula(self.completed(tree), self.vocabulary, self.key)
+        working = [step for step in working if self._is_working(step, answer, budget)]
         read_as, typeset = plain(tree), partial(latex, tree)
         try:
             found = self.compare(self.key, answer, budget)
         except Unreadable as error:
-            if error.note.code in _SHAPE_FAULTS and (mistake := self.mistake(answer, budget)):
+            if error.note.code in SHAPE_FAULTS and (mistake := self.mistake(answer, budget)):
                 return Mark("incorrect", read_as, mistake=mistake, typeset=typeset)
             raise
         if found is None:
-            self._check_working(working, answer, budget)
+            if any(
+                differs(answer, Formula(step, self.vocabulary, self.key, True), budget) for step in working
+            ):
+                raise Unreadable("sides-differ")
+            if fault := self.cancelled(answer.tree, budget):
+                raise Unreadable(fault.code, *fault.args)
             return Mark("correct", read_as, None, None, None, None, typeset)
         refuse_if_undefined(found, budget)
+        self.refuse_extra_condition(answer.tree, budget)
         mistake = self.mistake(answer, budget)
         return Mark(
             "incorrect",
@@ -184,14 +208,37 @@ class FormulaJudge:
             typeset,
         )
 
-    def _check_working(self, working: list[Node], answer: Formula, budget: Budget) -> None:
+    def _is_working(self, step: Node, answer: Formula, budget: Budget) -> bool:
         """What stands before an equals sign is a label, unless it is in the answer's own variables."""
-        for step in working:
-            own = names_in(step) <= names_in(self.key.tree) | names_in(answer.tree) and not has_derivative(
-                step
-            )
-            if own and differs(answer, Formula(step, self.vocabulary, self.key), budget):
-                raise Unreadable("sides-differ")
+        kinds = {node.kind for node in walk(step)}
+        if kinds & {"diff", "d", "prime"}:
+            return False
+        known = inputs_of(self.key, budget) | inputs_of(answer, budget)
+        try:
+            foreign = inputs_of(Formula(step, self.vocabulary, self.key, True), budget) - known
+        except Unreadable:
+            if budget.left < 0 or names_in(step) <= names_in(self.key.tree) | names_in(answer.tree):
+                raise
+            return False
+        if foreign and step.kind != "name" and kinds <= _LINEAR and len(names_in(step)) == 1:
+            raise Unreadable("left-side", plain(step))  # 6w = ... is an equation, and gives no value of w
+        return not foreign
+
+    def cancelled(self, tree: Node, budget: Budget) -> Note | None:
+        """The fault of a right answer in which something that it must use has no effect."""
+        for item, bent in self.form.distortions(tree, self.vocabulary):
+            with suppress(Unreadable):
+                if not self.compare(self.key, Formula(bent, self.vocabulary, self.key), budget):
+                    return Note("give-using", (item,))
+        return None
+
+    def refuse_extra_condition(self, tree: Node, budget: Budget) -> None:
+        """A further condition may be true for reasons that the domain does not show."""
+        if tree.kind == "all" and len(tree.args) <= _MOST_CONDITIONS:
+            for place, extra in enumerate(tree.args):
+                rest = joined("all", [*tree.args[:place], *tree.args[place + 1 :]])
+                if not differs(self.key, Formula(rest, self.vocabulary, self.key, True), budget):
+                    raise Unreadable("extra-condition", plain(extra))
 
     def mistake(self, answer: Formula, budget: Budget) -> str | None:
         for name, text in self.mistakes.items():
@@ -231,6 +278,8 @@ class FormulaJudge:
         key, given = found.key, found.answer
         if len(key.places) != len(given.places):
             return None
+        if rounds_a_constant(answer, found, budget):
+            return ROUNDED_CONSTANT
         ratio = fixed_ratio(key, given, [(place, place) for place in range(len(key.places))], budget)
         if self.relation:
             if not ratio or ("=" in key.signs) != ("=" in given.signs):

@@ -95,6 +95,8 @@ def _bind_sum(
         if letter in vocabulary.counts or (indices is None and not last):
             raise Unreadable("bad-sum", span=node.span)
         indices = indices or Range(1, 1)
+        if node.text.isalpha() and node.text not in vocabulary.counts:
+            letters.setdefault(node.text, indices)
         limits = (first or str(indices.first), last or str(indices.last))
         body = node._replace(args=(body,), indices=(letter,), bounds=limits)
     return body, {letter: each for letter, each in letters.items() if letter[0] != BARE}

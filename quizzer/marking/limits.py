@@ -11,6 +11,7 @@ MOST_ENTRIES = 100
 MOST_DIGITS = 1000  # of a number, and the largest power of ten
 MOST_BITS = 3400  # the same size, above or below a fraction bar
 MOST_VARIABLES = 60
+MOST_VALUES = 1000  # listed for one variable
 MOST_MISTAKES = 30
 MOST_WORK = 60_000  # a unit is about one multiplication in ball arithmetic
 

@@ -199,8 +199,10 @@ class Lowering:
         if len(node.indices) != 1 or not node.bounds or not all(node.bounds):
             raise Unreadable("bad-sum", span=node.span)
         outer, total = self.letters, None
-        values = range(self.index(node.bounds[0], node), self.index(node.bounds[1], node) + 1)
-        self.tape.budget.spend(_NODE_WORK * len(values))
+        every = range(self.index(node.bounds[0], node), self.index(node.bounds[1], node) + 1)
+        self.tape.budget.spend(_NODE_WORK * len(every))
+        skipped = self.index(node.text, node) if node.text else None
+        values = [value for value in every if value != skipped]
         for value in values:
             self.letters = outer | {node.indices[0]: value}
             term = self.lower(node.args[0])
@@ -231,7 +233,10 @@ class Lowering:
         if len(node.args) > 1 or node.text in ("norm", "dot"):
             raise Unreadable("bad-derivative", span=node.span)
         at = self.tape.unary("same", self.scalar(node.args[0]))
-        return calculus.derivative(self.tape, calculus.apply(self.tape, node.text, at), at)
+        value = calculus.apply(self.tape, node.text, at)
+        for _ in node.bounds:
+            value = calculus.derivative(self.tape, value, at)
+        return value
 
     def stray(self, node: Node) -> Tensor:
         raise Unreadable("bad-derivative", span=node.span)

@@ -27,6 +27,8 @@ _RAISED = re.compile(
 _FROM = re.compile(
     r"_ ?[{(] ?([a-z](?:,? ?[a-z])?) ?(?:= ?([0-9]) ?(?:(?:\.\.\.?|:) ?([A-Za-z]))?)?[})]|_([a-z])=([0-9])"
 )
+_BETWEEN = re.compile(r"_[{(] ?([0-9]) ?<= ?([a-z]) ?<= ?([A-Za-z]|[0-9]) ?[})]")
+_EXCEPT = re.compile(rf"_[{{(] ?([a-z])(?: ?= ?([0-9]) ?, ?\1)? ?(?:≠|!=)[ {GAP}]?([a-z0-9]) ?[}})]")
 _TO = re.compile(rf"\^(?:[{{(] ?({_INDEX}) ?[}})]|([A-Za-z]|[0-9]+))")
 _MODULE = re.compile(r"(?:np|numpy|math|torch|sympy)\.(?:linalg\.)?(?=([A-Za-z]+))")
 _ARRAY = re.compile(r"(?:array|[Mm]atrix|tensor|float(?:32|64)|int(?:32|64))(?=\()")
@@ -172,7 +174,7 @@ class NameReader:
         return "function", Node("call", base, name, (), (), (start, end)), end
 
     def _binder(self, kind: str, start: int, end: int) -> Word:
-        text, letters, first = self.text, "", None
+        text, letters, first, skipped = self.text, "", None, ""
         end += text.startswith(GAP + "_", end)
         raised = _TO.match(text, end)
         end = raised.end() if raised else end
@@ -180,6 +182,10 @@ class NameReader:
         if match := _FROM.match(text, end):
             letters = re.sub("[, ]", "", match[1] or match[4])
             first, last, end = match[2] or match[5], match[3] or last, match.end()
+        elif match := _BETWEEN.match(text, end):
+            (first, letters, last), end = match.groups(), match.end()
+        elif match := _EXCEPT.match(text, end):
+            (letters, first, skipped), end = match.groups(), match.end()
         elif match := re.compile(r"_([a-z])(?:,?([ijk])(?!_))?|([ijk]{1,2})\b").match(text, end):
             letters, end = match[3] or match[1] + (match[2] or ""), match.end()
         elif text.startswith("_", end):
@@ -188,7 +194,7 @@ class NameReader:
             last, end = raised[raised.lastindex or 0], raised.end()
         self.letters |= set(letters)
         bounds = (first or "", (last or "").replace(" ", "")) if first or last else ()
-        return "binder", Node(kind, (), "", tuple(letters), bounds, (start, end)), end
+        return "binder", Node(kind, (), skipped, tuple(letters), bounds, (start, end)), end
 
     def _whole(self, start: int) -> Word:
         """With nothing declared, a word is one name, and a function only if a bracket follows."""

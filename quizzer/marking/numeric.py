@@ -164,7 +164,8 @@ class NumericJudge:
             reading = reading._replace(value=rational(reading.value))
         if self.shape:
             reading = reading._replace(value=reshaped(reading.value, self.shape))
-            if not isinstance(reading.value, tuple) and (self.any_order or text.lstrip()[:1] == "["):
+            listed = text.lstrip()[:1] == "[" and " " not in reading.read_as  # [1 - 2] may mean two entries
+            if not isinstance(reading.value, tuple) and (self.any_order or listed):
                 reading = reading._replace(value=(reading.value,), read_as=f"[{reading.read_as}]")
         if isinstance(reading.value, tuple) != bool(self.shape):
             raise Unreadable(f"expected-{self.kind}")
@@ -179,6 +180,8 @@ class NumericJudge:
     def mark(self, text: str) -> Mark:
         value, read_as, typesetter, working = self._read(text)
         if not self._matches(self.value, value):
+            if self._exact and "..." in text:  # the figures that were left out may be right
+                raise Unreadable("give-exact")
             mistake = self._mistake(value) if self.mistakes else None
             return Mark(
                 "incorrect", read_as, value, mistake, None if mistake else self._seen(value), None, typesetter

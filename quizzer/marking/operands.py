@@ -33,7 +33,7 @@ class Operands(ABC):
         self.vectors = bool(vocabulary.ranges) or lists
         self.next = tokens[0]
         self.place = self.depth = 0
-        self.in_bars = self.spaces_separate = False
+        self.in_bars = self.spaces_separate = self.comparing = False
         self.spilled: list[Node] = []  # factors that a sum has read and handed back
         self.range: Node | None = None  # from sum(g_i^2, i=0..t)
 
@@ -72,6 +72,8 @@ class Operands(ABC):
 
     def unexpected(self) -> Unreadable:
         token = self.next
+        if token.kind == "∞":
+            return Unreadable("not-finite", span=(token.start, token.end))
         if token.kind == "end":
             token = self.tokens[max(self.place - 1, 0)]
         code = (
@@ -138,9 +140,11 @@ class Operands(ABC):
     def entries(self, bracketed: bool, spaces: bool = True) -> Node:
         """One expression, a list of them, or rows of lists."""
         self.spaces_separate = spaces and self.lists and not self.has_commas()
+        first = self.place
         rows = [[self.expression()]]
         if self.next.kind == ")":
             return rows[0][0]
+        boxed = {self.is_boxed(first)}
         while True:
             kind = self.next.kind
             if kind == "," or kind == ";":
@@ -150,13 +154,24 @@ class Operands(ABC):
                 rows += [[]] * (kind == ";")
             elif not (self.spaces_separate and (kind in STARTS or kind in ("+", "-"))):
                 break
+            first = self.place
             rows[-1].append(self.expression())
+            boxed.add(self.is_boxed(first))
+        if boxed >= {True, False}:
+            raise Unreadable("ragged")
         if len(rows) > 1:
             return Node("list", tuple(joined("list", row) for row in rows))
         row = rows[0]
         if not bracketed and self.spaces_separate and len(row) == 2 and row[0].kind != "list" == row[1].kind:
             return Node("mul", tuple(row))
         return joined("list", row)
+
+    def is_boxed(self, first: int) -> bool | None:
+        """Whether the entry just read is like [1] or like 1; None if it is neither."""
+        if not self.lists or self.place - first > 4:
+            return None
+        kinds = [token.kind for token in self.tokens[first : self.place] if token.kind != "-"]
+        return True if kinds == ["[", "number", "]"] else False if kinds == ["number"] else None
 
     def has_commas(self) -> bool:
         depth = 0
@@ -183,7 +198,9 @@ class Operands(ABC):
 
     def applied(self, head: Node) -> Node:
         first, name = self.place - 1, head.text
-        slope = self.skip("'")
+        primes: tuple[str, ...] = ()
+        while len(primes) < 2 and self.skip("'"):
+            primes += ("'",)
         exponent = self.lone() if self.skip("^") else None
         if exponent and exponent.kind != "number":
             raise Unreadable("power-on-function", name, span=head.span)
@@ -205,7 +222,6 @@ class Operands(ABC):
         ):
             raise Unreadable("bad-arguments", name, span=head.span)
         name = "ln" if name == "log" and len(arguments) == 1 else name
-        node = Node(
-            "diff" if name == "diff" else "slope" if slope else "call", arguments, name, span=head.span
-        )
+        kind = "diff" if name == "diff" else "slope" if primes else "call"
+        node = Node(kind, arguments, name, (), primes, head.span)
         return Node("pow", (node, exponent)) if exponent else node

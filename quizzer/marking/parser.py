@@ -5,6 +5,7 @@ Where two careful readers would group the text differently, it is refused with b
 
 from quizzer.marking.marks import Unreadable
 from quizzer.marking.operands import BARS, OPENERS, STARTS, Operands, derivative_of
+from quizzer.marking.symbols import OVER
 from quizzer.marking.tree import BINDERS, Node, call, joined, open_letters, walk
 
 _SIGNS = ("=", "<", ">", "<=", ">=")
@@ -14,6 +15,7 @@ _PRODUCT_SIGNS = ("*", "·", "/")
 
 class Parser(Operands):
     def whole(self, relations: bool) -> Node:
+        self.comparing = relations
         node = self.relations() if relations else self.entries(bracketed=False)
         if self.next.kind != "end":
             raise self.unexpected()
@@ -30,12 +32,45 @@ class Parser(Operands):
 
     def relation(self) -> Node:
         sides, signs = [self.expression()], []
+        if self.skip("∈"):
+            return self.interval(sides[0])
         while self.next.kind in _SIGNS:
             signs.append(self.take().kind)
             sides.append(self.expression())
         return Node("relation", tuple(sides), indices=tuple(signs)) if signs else sides[0]
 
+    def interval(self, member: Node) -> Node:
+        """`x ∈ (a, b]` as `a < x <= b`."""
+        opener = self.expected("(", "[")
+        low = self.bound("-")
+        self.expected(",", ";")
+        high = self.bound("+")
+        closer = self.expected(")", "]")
+        signs = ["<" if sign in "()" else "<=" for sign, end in ((opener, low), (closer, high)) if end]
+        if not signs:
+            raise Unreadable("expected-relation")
+        return Node("relation", tuple(filter(None, (low, member, high))), indices=tuple(signs))
+
+    def expected(self, *kinds: str) -> str:
+        if self.next.kind not in kinds:
+            raise self.unexpected()
+        return self.take().kind
+
+    def bound(self, outwards: str) -> Node | None:
+        if self.next.kind == outwards and self.tokens[self.place + 1].kind == "∞":
+            self.take()
+        elif outwards == "-":
+            return self.expression()
+        return None if self.skip("∞") else self.expression()
+
     def expression(self) -> Node:
+        top = self.terms()
+        if self.next.kind != OVER:
+            return top
+        self.take()
+        return Node("mul", (top, Node("over", (self.terms(),))))
+
+    def terms(self) -> Node:
         terms = [self.term(self.take().kind if self.next.kind in ("+", "-") else "+")]
         while self.next.kind in ("+", "-"):
             if self.spaces_separate and self.next.spaced and not self.tokens[self.place + 1].spaced:
@@ -69,8 +104,20 @@ class Parser(Operands):
                 found.append(Node("dot", (factor,)) if kind == "·" and self.vectors else factor)
             elif kind in STARTS and self.multiplies():
                 found.append(self.adjacent(found[-1]))
+            elif kind == "<" and self.inner_product_follows():
+                found.append(self.power())
             else:
                 return found
+
+    def inner_product_follows(self) -> bool:
+        """`y <w, x>` has an inner product, but `0 < a, b > 0` is two inequalities."""
+        ahead = [token.kind for token in self.tokens[self.place + 1 : self.place + 20]]
+        if not self.vocabulary.ranges or ">" not in ahead[:-1]:
+            return False
+        inside, after = ahead[: ahead.index(">")], ahead[ahead.index(">") + 1]
+        if inside.count(",") != 1 or any(kind in _SIGNS for kind in inside):
+            return False
+        return not self.comparing or (after not in STARTS and after != "-")
 
     def multiplies(self) -> bool:
         """Whether the next token begins another factor, with no sign before it."""
@@ -197,9 +244,13 @@ class Parser(Operands):
         spaces, self.spaces_separate = self.spaces_separate, False
         factors = self.factors()
         self.spaces_separate = spaces
+        called = head.kind == "mean" or self.text.endswith(".", 0, (head.span or (0,))[0]) or self.range
         if self.range and not head.indices:
             head, self.range = head._replace(indices=self.range.indices, bounds=self.range.bounds), None
         if like_call and factors[0].kind == "pow" and factors[0].args[0].kind != "add":
+            if called and self.tokens[self.end_of_call(first) + 1].kind == "^":
+                self.spilled += factors[1:]
+                return Node("pow", (head._replace(args=factors[0].args[:1]), factors[0].args[1]))
             self.refuse_power_of_call(first)
         kept = len(factors)
         doubled = not head.indices and self.tokens[first - 1].kind == "binder"  # ΣΣ has two indices to find
@@ -210,13 +261,17 @@ class Parser(Operands):
         self.spilled += factors[kept:]
         return head._replace(args=(joined("mul", factors[:kept]),))
 
-    def refuse_power_of_call(self, first: int) -> None:
-        """To a programmer `sum(g)^2` is the square of the sum; to others, the sum of the squares."""
+    def end_of_call(self, first: int) -> int:
         depth = 0
         for place in range(first + 1, self.place):
             depth += (self.tokens[place].kind == "(") - (self.tokens[place].kind == ")")
             if not depth:
                 break
+        return place
+
+    def refuse_power_of_call(self, first: int) -> None:
+        """To a programmer `sum(g)^2` is the square of the sum; to others, the sum of the squares."""
+        place = self.end_of_call(first)
         if self.tokens[place + 1].kind == "^":
             name, inside = self.source(first, first + 1), self.source(first + 1, place + 1)
             power = self.source(place + 1)

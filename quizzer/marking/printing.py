@@ -34,7 +34,7 @@ def plain(node: Node) -> str:
         case "pow":
             return f"{_atom(args[0])}^{_exponent(args[1])}"
         case "call" | "slope":
-            return f"{node.text}{chr(39) * (kind == 'slope')}({', '.join(map(plain, args))})"
+            return f"{node.text}{''.join(node.bounds)}({', '.join(map(plain, args))})"
         case "percent" | "prime" | "transposed":
             return _atom(args[0]) + {"percent": "%", "prime": "'", "transposed": "^T"}[kind]
         case "list":
@@ -50,7 +50,8 @@ def plain(node: Node) -> str:
         case "all":
             return ", ".join(map(plain, args))
         case _:
-            return f"{kind}{_limits(node) if node.bounds else _subscript(node.indices)}({plain(args[0])})"
+            below = _limits(node, "!=") if node.bounds or node.text else _subscript(node.indices)
+            return f"{kind}{below}({plain(args[0])})"
 
 
 def _subscript(indices: tuple[str, ...]) -> str:
@@ -59,9 +60,11 @@ def _subscript(indices: tuple[str, ...]) -> str:
     return f"_{{{','.join(indices)}}}"
 
 
-def _limits(node: Node) -> str:
+def _limits(node: Node, unequal: str = r" \ne ") -> str:
     first, last = node.bounds or ("", "")
-    below = f"_{{{','.join(node.indices)}{first and '=' + first}}}" if node.indices else ""
+    letters = ",".join(node.indices)
+    parts = [f"{letters}={first}"] * bool(first) + [letters + unequal + node.text] * bool(node.text)
+    below = f"_{{{','.join(parts) or letters}}}" if letters else ""
     return below + (last and f"^{{{last}}}")
 
 
@@ -191,7 +194,7 @@ def _latex_product(factors: tuple[Node, ...]) -> str:
     for place, (above, below) in enumerate(groups):
         if below:
             top = joined("mul", [above[0].args[0] if above[0].kind == "dot" else above[0], *above[1:]])
-            dot = r"\cdot " * (place > 0)
+            dot = (r"\cdot " if above[0].kind == "dot" else r"\times ") * (place > 0)
             pieces.append(rf"{dot}\frac{{{latex(top)}}}{{{latex(joined('mul', below))}}}")
         else:
             pieces += [
@@ -207,7 +210,11 @@ def _latex_beside(factor: Node, first: bool, last: bool) -> str:
     is_dot = factor.kind == "call" and factor.text == "dot"
     text = _round(latex(factor)) if is_dot or (_greedy(factor) and not last) else _latex_factor(factor)
     numeral = text[0] in "0123456789." or text.startswith(r"\frac")
-    return rf"\cdot {text}" if not first and (dotted or numeral) else text
+    if first or not (dotted or numeral):
+        return text
+    return (
+        rf"\times {text}" if numeral else rf"\cdot {text}"
+    )  # a dot before a digit looks like a decimal point
 
 
 def _latex_call(node: Node) -> str:
@@ -227,5 +234,5 @@ def _latex_call(node: Node) -> str:
             return r" \cdot ".join(map(_latex_base, node.args))
         case "pow":
             return latex(Node("pow", node.args))
-    head = _SPELT.get(name, rf"\operatorname{{{name}}}") + "'" * (node.kind == "slope")
+    head = _SPELT.get(name, rf"\operatorname{{{name}}}") + "".join(node.bounds)
     return head + _round(", ".join(inside))

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from quizzer.marking.tape import Input, Tape
 
 Column = NDArray[np.float64]
+Points = Callable[[Input], Column]
 
 POINTS = 256
 _SHIFT = 37
@@ -61,6 +62,18 @@ def zeroed(source: Input) -> Column:
     return np.where(chosen, 0.0, column(source))
 
 
+def rounded(source: Input) -> Column:
+    """The points moved to whole numbers, or to halves, quarters and so on in a narrow domain."""
+    low, high, listed = source.domain
+    if listed:
+        return column(source)
+    unit = min(1.0, 2.0 ** math.floor(math.log2(high - low) - 1))
+    units = np.where(np.arange(POINTS) % 4, unit, unit / 4)
+    nearest = np.round(column(source) / units) * units
+    inside = np.where(nearest <= low, nearest + units, np.where(nearest >= high, nearest - units, nearest))
+    return inside + 0.0
+
+
 def _number(top: int, bottom: int) -> np.float64:
     try:
         return np.float64(top / bottom)
@@ -76,7 +89,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 }
 
 
-def sweep(tape: Tape, places: Sequence[int], points: Callable[[Input], Column] = column) -> Column:
+def sweep(tape: Tape, places: Sequence[int], points: Points = column) -> Column:
     """A row of values for each of the places."""
     rows = np.empty((len(places), POINTS))
     with np.errstate(all="ignore"):
@@ -86,6 +99,6 @@ def sweep(tape: Tape, places: Sequence[int], points: Callable[[Input], Column] =
     return rows
 
 
-def sweep_work(tape: Tape, outputs: int, points: Callable[[Input], Column]) -> int:
+def sweep_work(tape: Tape, outputs: int, points: Points) -> int:
     unkept = 0 if points is column else 15 * len(tape.inputs)
     return 10 + 2 * (len(tape.steps) + outputs) + 10 * tape.costly + unkept

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import product
 
 from quizzer.marking import balls, grids, samples
@@ -12,7 +12,7 @@ from quizzer.marking.limits import Budget, check_length
 from quizzer.marking.lowering import Lowering
 from quizzer.marking.marks import Unreadable
 from quizzer.marking.reading import Style, read_one
-from quizzer.marking.samples import Column
+from quizzer.marking.samples import Column, Points
 from quizzer.marking.symbols import respelt
 from quizzer.marking.tape import Input, Tape
 from quizzer.marking.tree import RELATIONS, Node
@@ -31,10 +31,10 @@ class Sheet:
     shape: tuple[int, ...] = ()
     signs: tuple[str, ...] = ()  # for a relation: =, > or >= for each place
     letters: Mapping[str, int] = field(default_factory=dict)
-    _swept: dict[Callable[[Input], Column], Column] = field(default_factory=dict)
+    _swept: dict[Points, Column] = field(default_factory=dict)
     _kept: dict[int, Evaluated] = field(default_factory=dict)
 
-    def doubles(self, budget: Budget, points: Callable[[Input], Column] = samples.column) -> Column:
+    def doubles(self, budget: Budget, points: Points = samples.column) -> Column:
         budget.spend_once((self, points), samples.sweep_work(self.tape, len(self.places), points))
         if points not in self._swept:
             self._swept[points] = samples.sweep(self.tape, self.places, points)
@@ -43,6 +43,11 @@ class Sheet:
     def steps_at(self, point: Callable[[Input], float | Ball], bits: int, budget: Budget) -> list[Ball]:
         budget.spend(balls.work(self.tape, bits))
         return balls.run(self.tape, [point(source) for source in self.tape.inputs], bits)
+
+    def values_at(self, points: Points, row: int, budget: Budget) -> list[Ball]:
+        budget.spend(15 * len(self.tape.inputs))
+        steps = self.steps_at(lambda source: points(source).item(row), balls.LOWEST, budget)
+        return [steps[place] for place in self.places]
 
     def at(self, row: int, bits: int, budget: Budget) -> Evaluated:
         if row >= _KEPT_ROWS or bits != balls.LOWEST:
@@ -78,6 +83,13 @@ class Formula:
         self._every = list(self.free)[:1] if like and not like.free else []
         self.worlds = range(len(WORLDS) if vocabulary.ranges else 1)
         self._sheets: dict[int, tuple[Sheet, int]] = {}
+
+    @cached_property
+    def in_full(self) -> "Formula":
+        """A relation with a free index as all of its cases, to set beside one written with vectors."""
+        whole = Formula(self.tree, self.vocabulary, None, self.derivatives, self.primed)
+        whole._every = list(whole.free)[:1]
+        return whole
 
     def _renamed(self, usual: Letters) -> dict[str, str]:
         """A relation holds for every index, so any letter will do; a formula's letter is the question's."""
@@ -115,19 +127,28 @@ class Formula:
         if tree.kind not in RELATIONS:
             value = lowering.lower(tree)
             return Sheet(tape, grids.flat(value), grids.shape(value), (), letters)
-        places: list[int] = []
-        signs: list[str] = []
+        entries: list[tuple[int, str]] = []
         cases = [{letter: value} for letter in self._every for value in values_of(self.free[letter], counts)]
         for case, relation in product(cases or [{}], tree.args if tree.kind == "all" else (tree,)):
             lowering.letters.update(case)
-            sides = [lowering.lower(side) for side in relation.args]
+            sides = [lowering.lower(side) for side in _sides(relation)]
             for sign, left, right in zip(relation.indices, sides, sides[1:], strict=False):
                 excess = grids.flat(
                     grids.paired(tape, "sub", *((right, left) if "<" in sign else (left, right)))
                 )
-                places += excess
-                signs += [sign.replace("<", ">")] * len(excess)
-        return Sheet(tape, places, (), tuple(signs), letters)
+                entries += [(place, sign.replace("<", ">")) for place in excess]
+        places, signs = zip(*dict.fromkeys(entries), strict=True)
+        return Sheet(tape, list(places), (), signs, letters)
+
+
+def _sides(relation: Node) -> tuple[Node, ...]:
+    """A norm is zero exactly where its vector is."""
+    left, right = relation.args[0], relation.args[-1]
+    if relation.indices == ("=",) and right.text == "0":
+        size = left.args[0] if left.kind == "pow" and left.args[1].text == "2" else left
+        if size.kind == "call" and size.text in ("norm", "abs"):
+            return size.args[0], right
+    return relation.args
 
 
 @lru_cache(maxsize=256)

@@ -7,6 +7,7 @@ from quizzer.marking.marks import Span
 
 GAP = "\u2063"  # ends a word without being a space, which would separate the entries of a list
 OPEN_BAR, CLOSE_BAR = "\ue000", "\ue001"  # bars that LaTeX has marked as left or right
+OVER = "\ue002"  # TeX's fraction bar, which divides all that is before it by all that is after
 
 _GREEK_NAMES = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma tau "
@@ -78,6 +79,11 @@ _RESPELT = {
     **dict.fromkeys((r"\quad", r"\qquad", "\\ "), " "),
     **dict.fromkeys((r"\dots", r"\ldots", "…"), "..."),
     **dict.fromkeys((r"\land", r"\wedge", "∧", "且", "&", "{,}"), ","),
+    **dict.fromkeys((r"\ne", r"\neq"), "≠"),
+    **dict.fromkeys((r"\lceil", "⌈"), GAP + "ceil("),
+    **dict.fromkeys((r"\lfloor", "⌊"), GAP + "floor("),
+    **dict.fromkeys((r"\rceil", r"\rfloor", "⌉", "⌋"), ")"),
+    **{r"\in": "∈", r"\forall": "∀", r"\over": OVER, r"\cdots": "...", "⋯": "..."},
     **{r"\lvert": OPEN_BAR, r"\rvert": CLOSE_BAR, r"\lVert": OPEN_BAR * 2, r"\rVert": CLOSE_BAR * 2},
     **{r"\cdot": "·", r"\div": "/", r"\vert": "|", r"\mid": "|", r"\lt": "<", r"\gt": ">", r"\%": "%"},
     **{r"\langle": "⟨", r"\rangle": "⟩", r"\partial": "∂", r"\nabla": "∇", r"\infty": "∞", r"\ell": "l"},
@@ -100,6 +106,8 @@ _BRACED = r"\{(?:[^{}]|\{[^{}]{0,40}\}){1,40}\}"
 _ARGUMENT = rf"{_BRACED}|\\[A-Za-z]++|[A-Za-z0-9α-ω]"
 _SPECIAL = re.compile(
     rf"""(?<=[\w}}])(?P<power>\^[0-9]|\^\{{[0-9]\}}|[²³])(?P<under>_\{{\w{{1,6}}\}}|_[ijk]{{2}}|_[a-z0-9]|[{_LOWERED}]+)
+    |(?P<typeset>[{_RAISED[:10]}]{{1,9}}/[{_LOWERED[:10]}]{{1,9}})
+    |\^(?P<exponent>[a-z])(?=\\(?:{"|".join(GREEK)}))
     |(?P<raised>[{_RAISED}]+)|(?P<lowered>[{_LOWERED}]+)
     |\\(?:{"|".join(_FONTS.split())})[ ]?\{{(?P<font>[^{{}}]{{0,40}})\}}
     |\\(?P<accent>{"|".join(_ACCENTS)})(?![A-Za-z])[ ]?(?P<accented>{_ARGUMENT})
@@ -107,6 +115,7 @@ _SPECIAL = re.compile(
     |\\[dt]?frac[ ]?(?P<digit>[0-9])|\\sqrt[ ]?(?P<root>[0-9])(?![0-9.])
     |\\(?P<side>left|right)(?P<bar>\\?\||\\[lr]?[vV]ert)
     |\\(?P<edge>begin|end)\{{(?P<environment>[pbB]?matrix|array|aligned|align\*?|equation\*?)\}}(?:\{{[lcr]+\}})?
+    |(?<=[0-9])(?P<thousands>\\,)(?=[0-9]{{3}}(?![0-9]))
     |&[ ]?(?P<aligned>=)|\\[A-Za-z]+|\\.|\{{,\}}|:=|……|——|约等于|等于|大约|[^ -~\n]|&""",
     re.VERBOSE,
 )
@@ -135,6 +144,7 @@ def typed_span(typed: str, span: Span) -> Span:
 def legible(text: str) -> str:
     """Respelt text, fit to quote in a message."""
     text = text.replace(OPEN_BAR, "|").replace(CLOSE_BAR, "|").replace("⅟", r"\frac").replace(GAP, "")
+    text = text.replace(OVER, r"\over")
     text = "".join(c if c.isprintable() else "�" for c in " ".join(text.split()))
     return text if len(text) <= 60 else text[:57] + "..."
 
@@ -157,6 +167,12 @@ def _replacement(match: re.Match[str]) -> str:
             return f"{GAP}{base}_{_ACCENTS[match['accent']]}" + (f"_{{{subscript}}}" if mark else "")
         case "bottom":
             return f"⅟{{{respelt(match['top'])}}}{{{match['bottom']}}}"
+        case "typeset":
+            return "⅟{" + unicodedata.normalize("NFKC", found).replace("/", "}{") + "}"
+        case "exponent":  # in LaTeX it is one letter, whatever follows
+            return f"^{{{match['exponent']}}}"
+        case "thousands":
+            return ""
         case "digit":
             return f"⅟{{{match['digit']}}}"
         case "root":
@@ -176,6 +192,8 @@ def _character(character: str) -> str:
         return _COMBINING[character]
     if "\U0001d400" <= character <= "\U0001d7ff":
         return unicodedata.normalize("NFKC", character)
+    if "①" <= character <= "⑳":
+        return f"{unicodedata.normalize('NFKC', character)}: "
     parts = unicodedata.normalize("NFKD", character)
     if len(parts) == 2 and parts[1] in _COMBINING:
         return parts[0] + _COMBINING[parts[1]]

@@ -12,6 +12,7 @@ Step = tuple[str, int, int]  # an operation and the places of its operands, or a
 Ratio = tuple[int, int]
 
 KINKED = frozenset(("abs", "sign", "max", "min", "floor", "ceil"))
+JUMPING = frozenset(("sign", "floor", "ceil"))
 _COSTLY = ("exp", "ln", "pow", "sin", "cos", "atan")
 _STEP_WORK = 2
 _LARGEST_MULTIPLIED_POWER = 64
@@ -31,6 +32,14 @@ class Tape:
         self.operations: set[str] = set()
         self._places: dict[Step, int] = {}
         self._labels: dict[str, int] = {}
+
+    def copy(self, budget: Budget) -> "Tape":
+        """A tape to add steps to, where this one is shared."""
+        other = Tape(budget)
+        other.inputs, other._labels = list(self.inputs), dict(self._labels)
+        for step in self.steps:
+            other._place(step)
+        return other
 
     def _place(self, step: Step) -> int:
         place = self._places.get(step)
@@ -111,6 +120,28 @@ class Tape:
         for place in places[1:]:
             result = self.binary(operation, result, place)
         return result
+
+    def factors(self, places: Sequence[int]) -> list[int]:
+        """The steps that make any of these zero by being zero: x and x - 1 for |x|*(x - 1)^2/3."""
+        found: list[int] = []
+        waiting, seen = list(places), set()
+        while waiting:
+            if (place := waiting.pop()) in seen:
+                continue
+            seen.add(place)
+            operation, a, b = self.steps[place]
+            if operation == "mul":
+                waiting += (a, b)
+            elif operation in ("div", "neg", "abs", "sqrt", "pow") or (operation == "sub" and self._zero(b)):
+                waiting.append(a)
+            elif operation == "sub" and self._zero(a):
+                waiting.append(b)
+            elif operation not in ("number", "exp"):
+                found.append(place)
+        return found
+
+    def _zero(self, place: int) -> bool:
+        return self.steps[place] == ("number", 0, 1)
 
     def run(self, operations: Mapping[str, Callable[..., Any]], inputs: Sequence[Any]) -> list[Any]:
         """The value of every step, in whichever arithmetic `operations` does."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from quizzer.marking.limits import MOST_DIGITS, MOST_TOKENS
 from quizzer.marking.marks import Unreadable
 from quizzer.marking.names import NameReader
-from quizzer.marking.symbols import CLOSE_BAR, GAP, OPEN_BAR, legible
+from quizzer.marking.symbols import CLOSE_BAR, GAP, OPEN_BAR, OVER, legible
 from quizzer.marking.tree import Node
 from quizzer.marking.vocabulary import Vocabulary
 
@@ -24,16 +24,16 @@ _BLANK = Node("")
 _TOKEN = re.compile(
     rf"""{GAP}*+(?P<space>[ \n][ \n{GAP}]*+)?(?:
     (?P<operator>[-+/^]|\*(?!\*))|
-    (?P<turned>(?<=\^)(?:{GAP}?T(?![PN_])|\{{[ {GAP}]{{0,3}}T\}}))
+    (?P<turned>(?<=\^{GAP})T(?![PN_])|(?<=\^)(?:T(?![PN_])|\{{[ {GAP}]{{0,3}}T\}}))
     |(?P<flipped>(?<=[\w)\]])\.T\b)
-    |(?P<sign>\*\*|[<>=]=|=<|=>|[()\[\]{{}}|,;%'·@<>=√⅟⟨⟩{OPEN_BAR}{CLOSE_BAR}]|\.(?![0-9]))
+    |(?P<sign>\*\*|[<>=]=|=<|=>|[()\[\]{{}}|,;%'·@<>=√⅟⟨⟩∈∞{OPEN_BAR}{CLOSE_BAR}{OVER}]|\.[*^]|\.(?![0-9]))
     |(?P<number>(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?P<power>[eE][-+]?[0-9]+)?)
     |(?P<word>[A-Za-zΑ-Ωα-ω∂∇])
     |_(?P<order>[12]|\{{[12]\}})
     |(?P<other>[^ \n{GAP}]))""",
     re.VERBOSE,
 )
-_SAME_SIGNS = {"**": "^", "==": "=", "=<": "<=", "=>": ">=", "@": "·", ".": "·"}
+_SAME_SIGNS = {"**": "^", "==": "=", "=<": "<=", "=>": ">=", "@": "·", ".": "·", ".*": "*", ".^": "^"}
 _WITH_COMMAS = re.compile(r"(?P<digits>[0-9][0-9.,]*[0-9])(?P<power>[eE][-+]?[0-9]+)?")
 _TIMES = re.compile(r"(?<=\.0)[xX](?= ?10\^)|(?<!\b0)[xX](?= ?[0-9])|(?<= )[xX](?= ?\()")
 _LOOSE_POWER = re.compile(r" ?[eE] ?[-+] ?[0-9]+(?![.0-9^])|[eE] *$")
@@ -97,7 +97,9 @@ class Scanner:
                 bounds = (match[2], match[3]) if match[2] else ()
                 end = match.end() + ("(" in match[0] and self.text.startswith(")", match.end()))
                 return "range", Node("range", (), "", (match[1],), bounds), end
-        elif sign == "." and not self.names.has_vectors:
+        elif (
+            sign[0] == "." and (sign == ".") != self.names.has_vectors
+        ):  # w.x needs vectors; x.^2 must have none
             raise self._stray(start)
         return _SAME_SIGNS.get(sign, sign), _BLANK, end
 
@@ -154,7 +156,7 @@ class Scanner:
             return Unreadable("unknown-command", legible(command[0]), span=command.span())
         if words := re.compile(r"[^\W\d_]+").match(self.text, start):
             return Unreadable("words", legible(words[0]), span=words.span())
-        code = {"±": "both-signs", "∓": "both-signs", "∞": "not-finite", "_": "bad-subscript"}.get(character)
+        code = {"±": "both-signs", "∓": "both-signs", "_": "bad-subscript"}.get(character)
         return Unreadable(code or "unexpected", legible(character), span=(start, start + 1))
 
 

@@ -3,8 +3,8 @@
 number, name      `text`; a name may have `indices`
 add, mul          any number of `args`, in order. A term may be `neg`; a factor may be `over` or `dot`
 pow, percent, transposed, prime, list
-call, slope       the function `text` of `args`; `slope` is its derivative, as in sigma'(z)
-sum, prod, mean   over `indices` (none if they were left out), within `bounds` if any were given
+call, slope       the function `text` of `args`; `slope` is as sigma'(z), with the primes in `bounds`
+sum, prod, mean   over `indices` (none if left out), within `bounds` if any, skipping the index `text`
 diff              the derivative of args[0] by args[1]; `d` is one half of such a fraction
 relation          `args` with the signs in `indices` between them; `all` joins several
 """
@@ -61,4 +61,4 @@ def open_letters(node: Node) -> set[str]:
     if node.kind == "name":
         return {index[0] for index in node.indices if index[0].isalpha()} | {node.text}
     letters: set[str] = set().union(*map(open_letters, node.args))
-    return letters - set(node.indices) if node.kind in BINDERS else letters
+    return (letters - set(node.indices)) | set(node.text) if node.kind in BINDERS else letters

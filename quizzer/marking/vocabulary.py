@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from quizzer.marking.limits import MOST_VARIABLES
+from quizzer.marking.limits import MOST_VALUES, MOST_VARIABLES
 from quizzer.marking.marks import BadKey
 from quizzer.marking.symbols import GAP, GREEK, legible, respelt
 
@@ -101,7 +101,7 @@ def _frozen(setting: str, name: object, value: Any) -> object:
     listed = isinstance(value, Mapping) and list(value) == ["values"]
     items = value["values"] if listed else value
     items = items.tolist() if hasattr(items, "tolist") else items
-    if isinstance(items, list | tuple | range) and len(items[:101]) <= 100:
+    if isinstance(items, list | tuple | range) and len(items[: MOST_VALUES + 1]) <= MOST_VALUES:
         frozen = tuple([item if isinstance(item, int | float | str) else _real(item) for item in items])
         return (frozen,) if listed else frozen
     raise BadKey(f"bad-{setting}", legible(str(name)[:100]))

@@ -102,8 +102,20 @@ _READING = {
         "请按题目要求的顺序只写数值，不要写各项的名称。",
     ),
     "cannot-compare": (
-        "This arrangement cannot be checked. Write it without squaring a whole side or taking its size.",
-        "无法检验这种写法。请不要对等式的一整边取平方或绝对值。",
+        "This arrangement cannot be checked. Write it more plainly, without squares, bars or max round a side.",
+        "无法检验这种写法。请写得更直接些，不要对一整边取平方、绝对值或最大值。",
+    ),
+    "left-side": (
+        "“{0} =” makes this an equation. Give only the quantity asked for, with nothing before it.",
+        "“{0} =”使答案成了一个方程。请只写出题目所求的量，前面不要加别的内容。",
+    ),
+    "extra-condition": (
+        "Give only what is asked, and leave out {0}.",
+        "请只写题目所求的内容，删去 {0}。",
+    ),
+    "side-line": (
+        "This does not equal the line before, and {0} cannot be checked. If it is a side note, leave it out.",
+        "这一行与前一行不相等，而 {0} 无法检验。如果它只是旁注，请删去。",
     ),
     "ragged": ("Every row needs the same number of entries.", "每一行的元素个数必须相同。"),
     "division-by-zero": ("This divides by zero.", "式中出现了除以零。"),
@@ -158,6 +170,10 @@ _FEEDBACK = {
         "Nearly right. Keep more figures as you work, and round only at the end.",
         "很接近了。计算过程中请多保留几位，最后再四舍五入。",
     ),
+    "nearly-constant": (
+        "Nearly right, but a rounded constant is not exact. Keep it as a fraction, a root or a logarithm.",
+        "很接近了，但取了近似值的常数并不精确。请保留分数、根式或对数的形式。",
+    ),
     "wrong-sign": ("Check the sign.", "请检查正负号。"),
     "percent-sign": ("If this is a percentage, add the % sign.", "如果这是百分数，请加上 % 号。"),
     "power-of-ten": (
@@ -183,6 +199,10 @@ _FEEDBACK = {
     "line-fails": (
         "Line {0} does not follow: at {1} it gives {2}, but what comes before gives {3}.",
         "第 {0} 行不成立：当 {1} 时，它的值为 {2}，而前一步的值为 {3}。",
+    ),
+    "side-line-fails": (
+        "Line {0} is not true: at {1} one side gives {2}, but the other gives {3}.",
+        "第 {0} 行不成立：当 {1} 时，一边的值为 {2}，而另一边的值为 {3}。",
     ),
     "line-only-one-holds": (
         "Line {0} does not follow: at {1}, only one of it and the line before is true.",
@@ -239,6 +259,8 @@ _INSTRUCTIONS = {
         "Start from {0} and type one step a line. You may use {1}.",
         "请从 {0} 出发，每行写一步。可用的变量：{1}。",
     ),
+    "give-exact-constants": ("Keep constants exact.", "常数请保留精确形式。"),
+    "give-more-lines": ("Now go on from the start.", "请接着从起始式往下推导。"),
     "give-sums": ("A sum is typed as sum_i(...).", "求和可写作 sum_i(...)。"),
     "give-using": ("Write the result in terms of {0}.", "结果请用 {0} 表示。"),
     "give-without": ("Write the result without {0}.", "结果中不要出现 {0}。"),
@@ -323,6 +345,8 @@ MESSAGES = _READING | _LIMITS | _FEEDBACK | _INSTRUCTIONS | _FOR_AUTHORS
 
 
 def worded(code: str, args: tuple[str, ...], language: str) -> str:
+    if code == "nearly" and args:  # one code for every near miss, with its cause if that is not the usual one
+        code = f"nearly-{args[0]}"
     if code not in _WRAPPERS:
         return MESSAGES[code][language == "zh"].format(*args)
     own, english, chinese = _WRAPPERS[code]

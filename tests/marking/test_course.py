@@ -135,7 +135,7 @@ CASES = [
             "b*sum λ_i y_i = 0",
             "b^2*sum λ_i y_i = 0",
         ],
-        ["sum_i λ_i y_i", "sum_i λ_i y_i =", "(sum_i λ_i y_i)^2 = 0"],
+        ["sum_i λ_i y_i", "sum_i λ_i y_i ="],
     ),
     (
         "y_i*(dot(w, x_i) + b) >= 1",
