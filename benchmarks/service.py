@@ -3,7 +3,7 @@
 A class opens a 20-question exam within 30 seconds, and each student saves an answer every 10 seconds. Times
 run from when a request was due, so a stalled server cannot hide by slowing its clients. The server is then
 killed and started again under the same load. Sessions are made beforehand, and the server has a few seconds
-to prepare the exam. Texts that a page leaves out are fetched at random times, as by a reader who stays put.
+to prepare the exam. A question that a page leaves out is fetched before it is answered, or else at random.
 """
 
 import asyncio
@@ -43,7 +43,7 @@ from tests.programs import free_port, running_postgres
 
 OPENING, SAVE_EVERY, MEASURED, AFTER_KILL, WARM_UP = 30, 10, 40, 2, 7  # seconds
 STEMS_WITHIN = 300  # seconds, as in stems.js
-PRACTICE_ANSWERS, AT_ONCE, TURNS = 400, 4, 5
+PRACTICE_ANSWERS, AT_ONCE, TURNS = 300, 4, 5
 WORKERS = 2
 SAVES = 6  # for each student: more than there is time for
 EXAM = """
@@ -211,22 +211,25 @@ async def sit(tally, port, paper, keys, session, rng):
     page = await tally.request(client, "opening", tally.clock(), f"/exams/{paper}")
     tally.errors += bool(page) and b"data-item" not in page
     left_out = map(int, re.findall(rb'data-stem="(\d+)"', page))
-    times = {item: tally.clock() + rng.uniform(0, STEMS_WITHIN) for item in left_out}
+    first = tally.clock() + rng.uniform(0, SAVE_EVERY)
+    times = {
+        item: min(tally.clock() + rng.uniform(0, STEMS_WITHIN), first + (item - 2) * SAVE_EVERY)
+        for item in left_out
+    }
     fetches = [
         fetch_stem(tally, Client(port, client.headers), f"/exams/{paper}/stems/{item}", due)
         for item, due in times.items()
         if due < SAVES * SAVE_EVERY
     ]
-    await asyncio.gather(keep_saving(tally, client, paper, keys, rng), *fetches)
+    await asyncio.gather(keep_saving(tally, client, paper, keys, first), *fetches)
 
 
 async def fetch_stem(tally, client, path, due):
-    await tally.request(client, "later texts", due, path)
+    await tally.request(client, "later questions", due, path)
     client.close()
 
 
-async def keep_saving(tally, client, paper, keys, rng):
-    due = tally.clock() + rng.uniform(0, SAVE_EVERY)
+async def keep_saving(tally, client, paper, keys, due):
     for stamp, (item, typed) in enumerate(keys):
         answer = {"item": item, "part": 0, "typed": typed, "stamp": stamp}
         if reply := await tally.request(client, "saving", due, f"/exams/{paper}/answers", answer):
@@ -246,9 +249,10 @@ def seats(db):
 
 
 async def exam_load(db):
-    seated = list(seats(db))
     async with Server(QUIZZER, "serve", "--workers", str(WORKERS)) as server:
-        await asyncio.sleep(WARM_UP)
+        ready = time.perf_counter() + WARM_UP
+        seated = list(seats(db))
+        await asyncio.sleep(ready - time.perf_counter())
         gc.freeze()  # A collection here would count as the server's delay.
         tally = Tally()
         students = [

@@ -20,7 +20,7 @@ def exam_json(exam: Exam, sittings: Sequence[Sitting]) -> dict[str, Any]:
         "opens": exam.opens and exam.opens.isoformat(),
         "closes": exam.closes and exam.closes.isoformat(),
         "minutes": exam.minutes,
-        "questions": sum(pool.count for pool in exam.pools),
+        "questions": exam.item_count,
         "max_score": json_score(exam.points),
         "released": exam.released,
         "regrades": [
@@ -45,7 +45,7 @@ def exam_json(exam: Exam, sittings: Sequence[Sitting]) -> dict[str, Any]:
 
 
 def exam_line(exam: Exam, sittings: Sequence[Sitting]) -> str:
-    count, points = sum(pool.count for pool in exam.pools), score_text(exam.points)
+    count, points = exam.item_count, score_text(exam.points)
     handed_in = sum(sitting.counted is not None for sitting in sittings)
     facts = [
         f"**{escape(exam.name)}**",

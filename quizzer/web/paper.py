@@ -5,16 +5,14 @@ from datetime import datetime, timedelta
 from typing import Annotated
 
 from fastapi import Path, Response
-from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
 from quizzer.bank import Part, Variant
 from quizzer.exams.sitting import Draft
 from quizzer.grading.papers import Paper
-from quizzer.render.question import stem
 from quizzer.web.access import Visit, not_found
 from quizzer.web.answers import Reading, Typed, reading
-from quizzer.web.pages import as_json, page, typeset
+from quizzer.web.pages import as_json, page
 from quizzer.web.site import RUSH
 
 _ALWAYS_SENT = 2  # questions
@@ -59,8 +57,9 @@ def part_at(variant: Variant, place: int) -> Part:
     return variant.question.parts[place]
 
 
-def stem_html(variant: Variant) -> Response:
-    return HTMLResponse(typeset(stem(variant)))
+def late_question(visit: Visit, number: int, variant: Variant, answers: Mapping[str, str]) -> Response:
+    """One that the page left out."""
+    return page(visit.request, "late_question", number=number, variant=variant, answers=answers)
 
 
 def saved(visit: Visit, variant: Variant, draft: Draft, deadline: datetime | None) -> Response:
@@ -69,7 +68,7 @@ def saved(visit: Visit, variant: Variant, draft: Draft, deadline: datetime | Non
 
 
 def _is_rush(visit: Visit) -> bool:
-    """Then a page comes with its first texts and fetches the rest, which spreads the work over minutes."""
+    """Then a page comes with its first questions and fetches the rest, which spreads out the work."""
     openings = visit.site.openings
     openings.append(visit.now)
     return len(openings) == RUSH and visit.now - openings[0] < timedelta(seconds=1)
@@ -89,7 +88,7 @@ def paper_page(
         title=title,
         paper=paper,
         answers=answers,
-        stems_sent=_ALWAYS_SENT if _is_rush(visit) else len(paper.items),
+        always_sent=_ALWAYS_SENT if _is_rush(visit) else len(paper.items),
         timing=timing(visit, deadline),
         last_stamp=last_stamp,
     )

@@ -10,7 +10,7 @@ from quizzer.common.language import LANGUAGES, speaking
 from quizzer.grading.papers import load_variants
 from quizzer.marking import Key
 from quizzer.render import question as text
-from quizzer.render.html import to_html
+from quizzer.render.html import to_html, to_inline_html
 from quizzer.web.answers import reading
 from quizzer.web.pages import compile_templates
 from quizzer_db import sittings as tables
@@ -23,6 +23,7 @@ _SECONDS_BETWEEN_LOOKS = 60
 def _typeset(variant: Variant) -> None:
     to_html(text.stem(variant))
     for part in variant.question.parts:
+        to_inline_html(text.instruction_text(variant, part))
         for markdown in (text.prompt(variant, part), *text.options(variant, part).values()):
             to_html(markdown)
 
@@ -46,7 +47,7 @@ def prepare_exams(db: Database, prepared: set[str]) -> None:
 def keep_warm(db: Database) -> None:
     """Never returns, since an exam may be issued while the service runs."""
     to_html(f"${Key('x^2', variables={'x': (1, 2)}).read('2x').latex}$")
-    compile_templates("base", "parts", "exam", "paper")
+    compile_templates("base", "parts", "exam", "paper", "late_question")
     prepared: set[str] = set()
     frozen = -1
     while True:

@@ -50,10 +50,12 @@ def fits(page):
 
 
 def as_when_busy(route):
-    """The paper without the text of its second question."""
+    """The paper without its second question."""
     reply = route.fetch()
     body, count = re.subn(
-        r'(?s)<div class="markdown"><figure>.*?</figure>', '<div data-stem="2">', reply.text()
+        r'(?s)<div class="markdown"><figure>.*?</section>',
+        '<div data-stem="2"></div></section>',
+        reply.text(),
     )
     assert count == 1
     route.fulfill(response=reply, body=body)
@@ -122,7 +124,7 @@ def test_an_exam_survives_a_dropped_connection_a_reload_and_a_killed_server(db, 
         page.reload()
         expect(page.get_by_role("timer")).to_have_text(re.compile("59:|1:00:00"))
         page.locator("#item-2").scroll_into_view_if_needed()
-        expect(page.locator("[data-stem='2'] svg")).to_be_visible()
+        expect(page.locator("#item-2 svg")).to_be_visible()
         page.locator(f"#item-3 [value={key_of(paper, 3)}]").check()
         for place, entry in enumerate("1234"):
             page.locator(".grid input").nth(place).fill(entry)
@@ -131,10 +133,14 @@ def test_an_exam_survives_a_dropped_connection_a_reload_and_a_killed_server(db, 
         page.route("**/answers", lambda route: route.abort())
         first.get_by_role("textbox").fill("12")
         expect(first.locator(".saving")).to_contain_text("Not saved")
+        page.get_by_label("Row 2, column 2").fill("4.0")
+        page.route("**/exams/*", as_when_busy, times=1)
         page.reload()
         expect(first.get_by_role("textbox")).to_have_value("12")
         expect(page.get_by_label("Row 2, column 1")).to_have_value("3")
+        expect(page.get_by_label("Row 2, column 2")).to_have_value("4.0")
         page.unroute("**/answers")
+        expect(state).to_have_text("All saved")
         expect(first.locator(".saving")).to_have_text("Saved")
         server.process.kill()
         server.process.wait()

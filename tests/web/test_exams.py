@@ -56,6 +56,9 @@ def test_a_rush_leaves_later_questions_to_be_fetched(school, ann):
     assert (pages[0], pages[-1]) == ([], ["3"])
     school.wait(seconds=1)
     assert left_out() == []
+    ann.save(paper.id, 3, "123")
+    assert 'value="123"' in ann.get(f"/exams/{paper.id}/stems/3").text
+    assert not any(left_out() for _ in range(RUSH))
 
 
 def test_an_exam_is_prepared_once_it_has_papers(each_database, school):

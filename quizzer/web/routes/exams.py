@@ -10,7 +10,7 @@ from quizzer.exams.results import Result, sitting_result
 from quizzer.grading.papers import load_papers
 from quizzer.web.access import SignedIn, Visit, not_found
 from quizzer.web.pages import page, redirect
-from quizzer.web.paper import ItemNumber, Save, Timing, paper_page, part_at, saved, stem_html, timing
+from quizzer.web.paper import ItemNumber, Save, Timing, late_question, paper_page, part_at, saved, timing
 from quizzer.web.rounds import stored_variant
 from quizzer_db import sittings as tables
 
@@ -94,7 +94,9 @@ def save(visit: SignedIn, paper: str, sent: Save) -> Response:
 def stem(visit: SignedIn, paper: str, item: ItemNumber) -> Response:
     _check_sitting(visit, paper)
     if variant := _own_item(visit, paper, item):
-        return stem_html(variant)
+        with visit.site.glance() as connection:  # Another window may have answered it meanwhile.
+            answers = sitting.as_answers(sitting.saved_drafts(connection, paper))
+        return late_question(visit, item, variant, answers.get(item, {}))
     raise not_found()
 
 

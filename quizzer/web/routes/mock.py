@@ -13,7 +13,7 @@ from quizzer.study import mock as mocks
 from quizzer.study.planning import current_plan, exam_ids
 from quizzer.web.access import Studying, StudyVisit, not_found
 from quizzer.web.pages import page, redirect
-from quizzer.web.paper import ItemNumber, Save, Timing, paper_page, part_at, saved, stem_html, timing
+from quizzer.web.paper import ItemNumber, Save, Timing, late_question, paper_page, part_at, saved, timing
 from quizzer.web.routes.study import open_topics
 
 router = APIRouter()
@@ -82,7 +82,8 @@ def save(visit: Studying, paper: str, sent: Save) -> Response:
 
 @router.get("/mock/{paper}/stems/{item}")
 def stem(visit: Studying, paper: str, item: ItemNumber) -> Response:
-    return stem_html(_item(_own_mock(visit, paper), item).variant)
+    mock = _own_mock(visit, paper)
+    return late_question(visit, item, _item(mock, item).variant, mock.answers.get(item, {}))
 
 
 @router.get("/mock/{paper}/clock")

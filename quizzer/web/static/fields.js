@@ -87,4 +87,8 @@ function addGrid(field) {
   if (field.autofocus) focus();
 }
 
-for (const field of document.querySelectorAll("[data-grid]:not([data-grid=''])")) addGrid(field);
+export function addGrids(root) {
+  for (const field of root.querySelectorAll("[data-grid]:not([data-grid=''])")) addGrid(field);
+}
+
+addGrids(document);

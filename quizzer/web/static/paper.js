@@ -4,6 +4,7 @@
 // be sent twice. A part reads "Saved" only when the server has replied that it holds that very text.
 
 import { call, setTyped, showReading, typedIn } from "./fields.js";
+import { fetchLateQuestions } from "./stems.js";
 
 const PAUSE = 500; // after the last key
 const LONGEST_WAIT = 3000; // while the typing never pauses
@@ -14,9 +15,9 @@ const WARNINGS = [10, 5, 1]; // minutes left
 
 const find = (selector) => document.querySelector(selector);
 const words = find("#bar").dataset;
-const parts = [...document.querySelectorAll("[data-item]")];
 const unsaved = new Map(); // Each part's latest edit, until the server has it.
 const timers = new Map();
+let carried = JSON.parse(sessionStorage.getItem(location.pathname) ?? "[]"); // Edits whose part is yet to come.
 let deadline, offset;
 let lastStamp = Number(words.stamp);
 let trouble = "";
@@ -24,6 +25,7 @@ let isOver = false;
 
 const serverNow = () => Date.now() + offset;
 const timeLeft = () => (deadline ? deadline - serverNow() : Infinity);
+const hasUnsaved = () => unsaved.size + carried.length > 0;
 const isBlank = (part) => !typedIn(part).trim();
 
 function setClock(timing) {
@@ -38,11 +40,12 @@ function end() {
 }
 
 function blankItems() {
-  return [...new Set(parts.filter(isBlank).map((part) => part.dataset.item))];
+  const blanks = [...document.querySelectorAll("[data-item], [data-stem]")].filter(isBlank);
+  return [...new Set(blanks.map(({ dataset }) => dataset.item ?? dataset.stem))];
 }
 
 function showState() {
-  const state = unsaved.size ? trouble || words.saving : words.allSaved;
+  const state = hasUnsaved() ? trouble || words.saving : words.allSaved;
   const isFailing = Boolean(unsaved.size && trouble);
   if (isFailing !== find("#bar").classList.contains("failing")) find("#announcer").textContent = state;
   find("#state").textContent = state;
@@ -53,7 +56,7 @@ function showState() {
 
 // What is not saved yet survives a reload too.
 function keepUnsaved() {
-  sessionStorage.setItem(location.pathname, JSON.stringify([...unsaved.values()]));
+  sessionStorage.setItem(location.pathname, JSON.stringify([...unsaved.values(), ...carried]));
 }
 
 function showPart(part, text, state) {
@@ -136,20 +139,25 @@ function tick() {
   if (WARNINGS.includes(minutes)) find("#announcer").textContent = words.warning.replace("{minutes}", minutes);
 }
 
+function attend(root) {
+  for (const part of root.querySelectorAll("[data-item]")) {
+    part.addEventListener("input", () => edited(part));
+    part.querySelector(".clear")?.addEventListener("click", () => {
+      setTyped(part, "");
+      edited(part);
+    });
+    const edit = carried.find((one) => one.item === Number(part.dataset.item) && one.part === Number(part.dataset.part));
+    if (!edit) continue;
+    carried = carried.filter((other) => other !== edit);
+    setTyped(part, edit.typed);
+    queue(part, edit);
+  }
+  showState();
+}
+
 setClock(words);
-for (const part of parts) {
-  part.addEventListener("input", () => edited(part));
-  part.querySelector(".clear")?.addEventListener("click", () => {
-    setTyped(part, "");
-    edited(part);
-  });
-}
-for (const edit of JSON.parse(sessionStorage.getItem(location.pathname) ?? "[]")) {
-  const part = find(`[data-item="${edit.item}"][data-part="${edit.part}"]`);
-  setTyped(part, edit.typed);
-  queue(part, edit);
-}
-showState();
+attend(document);
+fetchLateQuestions(carried.map((edit) => edit.item), attend);
 setTimeout(checkClock, Math.min(CLOCK_CHECK, timeLeft()));
 if (deadline) {
   tick();
@@ -159,7 +167,7 @@ if (deadline) {
 addEventListener("online", saveAll);
 document.addEventListener("visibilitychange", saveAll);
 addEventListener("beforeunload", (event) => {
-  if (unsaved.size && !isOver) event.preventDefault();
+  if (hasUnsaved() && !isOver) event.preventDefault();
 });
 
 find("#finish").addEventListener("click", () => {
@@ -171,6 +179,6 @@ find("#finish").addEventListener("click", () => {
 find("#hand-in").addEventListener("click", async (event) => {
   event.preventDefault();
   await saveAll();
-  find("#unsaved").hidden = !unsaved.size;
-  if (!unsaved.size) event.target.form.submit();
+  find("#unsaved").hidden = !hasUnsaved();
+  if (!hasUnsaved()) event.target.form.submit();
 });

@@ -1,28 +1,36 @@
-// Question texts that the server left out follow the paper: as they come near the screen, and anyway within
-// minutes, so that they are there if the connection drops later.
+// Questions that the server left out follow the paper: as they come near the screen or the keyboard, and
+// anyway within minutes, so that they are there if the connection drops later.
 
-import { call } from "./fields.js";
+import { addGrids, call } from "./fields.js";
 
 const WITHIN = 300000;
 const RETRY = 3000;
-const begun = new Set();
 
-async function load(stem) {
-  const html = await call(`/stems/${stem.dataset.stem}`).then((reply) => reply.ok && reply.text()).catch(() => null);
-  if (typeof html === "string") stem.innerHTML = html; // Rendered and escaped by the server.
-  else setTimeout(load, RETRY, stem);
-}
+// `arrived` is given each one once it is on the page. Those in `urgent`, by number, are fetched at once.
+export function fetchLateQuestions(urgent, arrived) {
+  const begun = new Set();
 
-function begin(stem) {
-  if (!begun.has(stem)) load(stem);
-  begun.add(stem);
-}
+  async function load(late) {
+    const html = await call(`/stems/${late.dataset.stem}`).then((reply) => reply.ok && reply.text()).catch(() => null);
+    if (typeof html !== "string") return setTimeout(load, RETRY, late);
+    late.innerHTML = html; // Rendered and escaped by the server.
+    delete late.dataset.stem;
+    addGrids(late);
+    arrived(late);
+  }
 
-const nearby = new IntersectionObserver(
-  (entries) => entries.filter((entry) => entry.isIntersecting).forEach((entry) => begin(entry.target)),
-  { rootMargin: "300px" },
-);
-for (const stem of document.querySelectorAll("[data-stem]")) {
-  nearby.observe(stem);
-  setTimeout(begin, Math.random() * WITHIN, stem);
+  function begin(late) {
+    if (!begun.has(late)) load(late);
+    begun.add(late);
+  }
+
+  const nearby = new IntersectionObserver(
+    (entries) => entries.filter((entry) => entry.isIntersecting).forEach((entry) => begin(entry.target)),
+    { rootMargin: "300px" },
+  );
+  for (const late of document.querySelectorAll("[data-stem]")) {
+    nearby.observe(late);
+    late.parentElement.previousElementSibling.addEventListener("focusin", () => begin(late));
+    setTimeout(begin, urgent.includes(Number(late.dataset.stem)) ? 0 : Math.random() * WITHIN, late);
+  }
 }
