@@ -20,6 +20,7 @@ from quizzer.marking.vocabulary import COURSE_FUNCTIONS, NO_NAMES, squashed
 
 _NUMERAL = r"(?:[0-9]{1,40}(?:\.[0-9]{1,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,2})?"
 _SIMPLE = re.compile(rf" *+(?:[A-Za-z]\w{{0,20}} *+=|[=≈])? *+(-?)({_NUMERAL}) *+(?:(%)|/ *+({_NUMERAL}))? *")
+_SIMPLE_LIST = re.compile(r" *+(?:\(([-0-9./, ]{3,400})\)|\[([-0-9./, ]{3,400})\]|([-0-9./, ]{3,400}+)) *")
 _DECIMAL = re.compile(rf"-?{_NUMERAL}\.?(?:%|\*10\^\(?-?[0-9]+\)?)?|[0-9.]+")
 _PAIR = re.compile(r" *+(?:\w++ *+=)? *+[(\[][-0-9]+,[0-9]+[)\]][ .]*")
 _NAMED_ENTRY = re.compile(r"= ?[-0-9./%]{1,40}[,; \n]{1,3}[^\W\d][\w{}]{0,20}'? ?=")
@@ -45,7 +46,7 @@ class Reading(NamedTuple):
 
 def read_key(text: str) -> Reading:
     """An author's text: of any shape, with the course's functions, and with no decimal commas."""
-    if (match := _SIMPLE.fullmatch(text)) and (reading := _simple(*match.groups())):
+    if reading := _simple(text):
         return reading
     if "," in text and re.fullmatch(r" *-?[0-9]+,[0-9]+ *", text):
         raise Unreadable("bad-commas", text)
@@ -54,7 +55,7 @@ def read_key(text: str) -> Reading:
 
 
 def read_number(text: str) -> Reading:
-    if (match := _SIMPLE.fullmatch(text)) and (reading := _simple(*match.groups())):
+    if reading := _simple(text):
         return reading
     text = _PERCENT.sub("%", _UNIT.sub("", text))
     if "," in text and _PAIR.fullmatch(text):
@@ -62,8 +63,11 @@ def read_number(text: str) -> Reading:
     return _read(with_rows(text), _ONE, Budget())
 
 
-def _simple(sign: str, numeral: str, percent: str | None, divisor: str | None) -> Reading | None:
+def _simple(text: str) -> Reading | None:
     """Most answers are one number or one fraction, and need no parser."""
+    if not (match := _SIMPLE.fullmatch(text)):
+        return None
+    sign, numeral, percent, divisor = match.groups()
     top, bottom = ratio_of(numeral)
     if percent:
         bottom *= 100
@@ -76,6 +80,23 @@ def _simple(sign: str, numeral: str, percent: str | None, divisor: str | None) -
         if bottom
         else None
     )
+
+
+def _simple_list(text: str, length: int) -> Reading | None:
+    """Nor does a list of them, where its commas give the right length."""
+    match = _SIMPLE_LIST.fullmatch(text)
+    parts = match[match.lastindex or 0].split(",") if match else []
+    if length < 2 or len(parts) != length:
+        return None
+    readings = [reading for part in parts if (reading := _simple(part))]
+    if len(readings) < length:
+        return None
+    read_as = f"[{', '.join([reading.read_as for reading in readings])}]"
+    return Reading(tuple([reading.value for reading in readings]), read_as, partial(_list_latex, read_as))
+
+
+def _list_latex(text: str) -> str:
+    return _read(text, _LISTS, Budget()).typeset()
 
 
 def _without_labels(text: str, labels: tuple[str, ...]) -> str:
@@ -94,6 +115,8 @@ def _without_labels(text: str, labels: tuple[str, ...]) -> str:
 
 def read_list(text: str, shape: tuple[int, ...], labels: tuple[str, ...]) -> Reading:
     """Commas separate entries, unless only decimal commas give the shape that is asked for."""
+    if len(shape) == 1 and (simple := _simple_list(text, shape[0])):
+        return simple
     if _NAMED_ENTRY.search(text):
         try:
             return _read(_without_labels(text, labels), _LISTS, Budget())

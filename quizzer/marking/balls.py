@@ -17,6 +17,7 @@ Ball = Any  # flint's stubs leave out most of arb's methods
 # For each precision in bits, the work of a plain step and the further work of a costly one.
 PRECISIONS = {256: (1, 3), 1280: (2, 20), 4096: (5, 120)}
 LOWEST, HIGHEST = min(PRECISIONS), max(PRECISIONS)
+exactly: Callable[[float | Ball], Ball] = arb
 FIGURES = 40
 _DIGITS_A_BIT = 0.30103
 
@@ -87,9 +88,9 @@ def work(tape: Tape, bits: int) -> int:
     return 5 + plain * len(tape.steps) + costly * tape.costly
 
 
-def run(tape: Tape, inputs: Sequence[float | Ball], bits: int) -> list[Ball]:
+def run(tape: Tape, inputs: Sequence[Ball], bits: int) -> list[Ball]:
     with Precision(bits):
-        return tape.run(_OPERATIONS, list(map(arb, inputs)))
+        return tape.run(_OPERATIONS, inputs)
 
 
 def out_of_range(ball: Ball) -> bool:

@@ -147,10 +147,12 @@ def _suspects(key: Sheet, answer: Sheet, budget: Budget) -> list[int]:
     rows = np.flatnonzero(doubtful.any(axis=0))
     # Gaps no wider than rounding leaves in ordinary values are nearly always just that, and a few will do.
     rounding = widths[rows] <= _ROUNDING * np.abs(expected[:, 1]).max()
-    with np.errstate(all="ignore"):
-        relative = (gaps / np.abs(expected)).max(axis=0)
     slight, rows = rows[rounding], rows[~rounding]
-    extra += slight[np.argsort(-relative[slight], kind="stable")][:: len(slight) // 3 + 1].tolist()
+    with np.errstate(all="ignore"):
+        relative = (gaps[:, slight] / np.abs(expected[:, slight])).max(axis=0)
+    extra += slight[(-relative).argsort(kind="stable")][:: len(slight) // 3 + 1].tolist()
+    if not len(rows):
+        return extra
     widest = rows[np.argsort(-widths[rows], kind="stable")].tolist()
     scattered = rows[np.argsort(rows * 97 % samples.POINTS)].tolist()
     mixed = [row for pair in zip(widest, scattered, strict=True) for row in pair]

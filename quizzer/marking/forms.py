@@ -83,5 +83,7 @@ def _content(node: Node, vocabulary: Vocabulary) -> str:
         return "exp" if node.text in ("e", "E") else ""
     if node.kind == "pow" and "".join(part.text for part in walk(node.args[1])) in ("0.5", ".5", "12"):
         return "sqrt" if node.args[1].text != "12" else ""
+    if node.kind == "pow" and node.args[1].kind == "neg" and node.args[1].args[0].text == "1":
+        return ""  # m^-1 is a division
     name = node.text if node.kind in ("call", "slope") else node.kind
     return _ONE_FUNCTION.get(name, name)

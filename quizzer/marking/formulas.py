@@ -20,6 +20,7 @@ from quizzer.marking.vocabulary import Vocabulary
 _LONGEST_REMEMBERED = 200
 _ROUNDED = re.compile(r"(?=.*\.)[0.]*[1-9]\.?[0-9]")  # a decimal of two figures or more
 _LINEAR = {"name", "number", "add", "neg", "mul", "over"}
+_EXTREMES = re.compile("min|max|relu", re.IGNORECASE)
 _MOST_CONDITIONS = 4
 ROUNDED_CONSTANT = Note("nearly", ("constant",))
 _LEAST_DEFINED = 0.75
@@ -79,7 +80,7 @@ def refuse_if_undefined(found: Difference, budget: Budget) -> None:
 
 
 def rounds_a_constant(answer: Formula, found: Difference, budget: Budget) -> bool:
-    decimals = any(node.kind == "number" and _ROUNDED.match(node.text) for node in walk(answer.tree))
+    decimals = any(_ROUNDED.match(node.text) for node in walk(answer.tree) if "." in node.text)
     return decimals and close(found.key, found.answer, budget)
 
 
@@ -108,7 +109,7 @@ class FormulaJudge:
         tree = self.key.tree
         self.relation = tree.kind in RELATIONS
         lists = tree.kind == "list"
-        objective = not any(node.text in ("min", "max", "relu") for node in walk(tree))
+        objective = not _EXTREMES.search(answer)
         self.style = Style(vocabulary, lists, self.relation, not lists and not self.relation, None, objective)
 
     @cached_property
@@ -197,6 +198,8 @@ class FormulaJudge:
             return Mark("correct", read_as, None, None, None, None, typeset)
         refuse_if_undefined(found, budget)
         self.refuse_extra_condition(answer.tree, budget)
+        for step in working:
+            self._refuse_equation(step)
         mistake = self.mistake(answer, budget)
         return Mark(
             "incorrect",
@@ -210,8 +213,7 @@ class FormulaJudge:
 
     def _is_working(self, step: Node, answer: Formula, budget: Budget) -> bool:
         """What stands before an equals sign is a label, unless it is in the answer's own variables."""
-        kinds = {node.kind for node in walk(step)}
-        if kinds & {"diff", "d", "prime"}:
+        if any(node.kind in ("diff", "d", "prime") for node in walk(step)):
             return False
         known = inputs_of(self.key, budget) | inputs_of(answer, budget)
         try:
@@ -220,9 +222,15 @@ class FormulaJudge:
             if budget.left < 0 or names_in(step) <= names_in(self.key.tree) | names_in(answer.tree):
                 raise
             return False
-        if foreign and step.kind != "name" and kinds <= _LINEAR and len(names_in(step)) == 1:
-            raise Unreadable("left-side", plain(step))  # 6w = ... is an equation, and gives no value of w
+        if foreign:
+            self._refuse_equation(step)
         return not foreign
+
+    def _refuse_equation(self, step: Node) -> None:
+        """`6w = ...` is an equation for w, and does not give its value."""
+        names, linear = names_in(step), all(node.kind in _LINEAR for node in walk(step))
+        if linear and step.args and len(names) == 1 and not names & names_in(self.key.tree):
+            raise Unreadable("left-side", plain(step))
 
     def cancelled(self, tree: Node, budget: Budget) -> Note | None:
         """The fault of a right answer in which something that it must use has no effect."""

@@ -36,9 +36,6 @@ class Lowering:
         self.tape.budget.spend(_NODE_WORK)
         if not node.args:
             return _RULES[node.kind](self, node)
-        return self.nested(node)
-
-    def nested(self, node: Node) -> Tensor:
         self.depth += 1
         if self.depth > 3 * MOST_DEPTH:
             raise Unreadable("too-deep", MOST_DEPTH)
@@ -95,7 +92,9 @@ class Lowering:
             outer = self.letters
             self.letters = {count: outer[count] for count in self.vocabulary.counts}
             self.letters.update(zip(variable.letters, indices, strict=True))
-            self.defined[label] = self.nested(self.definitions[variable.name])
+            self.defined[label] = self.lower(
+                Node("add", (self.definitions[variable.name],))
+            )  # a level deeper
             self.letters = outer
         return self.defined[label]
 

@@ -11,7 +11,7 @@ from quizzer.marking.decimals import clean, decade, power_of_ten, simplest
 from quizzer.marking.limits import check_length
 from quizzer.marking.marks import BadKey, Mark, Note, Unreadable, Value, authored
 from quizzer.marking.symbols import respelt
-from quizzer.marking.tolerance import Tolerance
+from quizzer.marking.tolerance import DEFAULT, Tolerance
 from quizzer.marking.values import (
     entries,
     negated,
@@ -26,6 +26,7 @@ from quizzer.marking.values import (
 if TYPE_CHECKING:
     from quizzer.marking.arithmetic import Reading
 
+_ONE = Fraction(1)
 _NEARLY, _WRONG_SIGN = Note("nearly"), Note("wrong-sign")
 
 
@@ -68,7 +69,7 @@ class NumericJudge:
         self._from_doubles = self._exact and not self._reading
         self._margins: list[Fraction] = []
         self._mistaken: dict[str, Value | None] = {}
-        self.labels = tuple(map(str, labels)) if isinstance(labels, list | tuple) else ()
+        self.labels = tuple(map(str, labels)) if labels and isinstance(labels, list | tuple) else ()
         if labels and (len(self.labels),) != self.shape:
             raise BadKey("bad-labels")
         if decimal and self._exact and "/" in written(self.value, tolerance.show):
@@ -200,6 +201,8 @@ class NumericJudge:
 
     def _mistake(self, value: Value) -> str | None:
         for name, data in self.mistakes.items():
+            if self._far(data, value):
+                continue
             if name not in self._mistaken:
                 try:
                     self._mistaken[name] = reshaped(self._converted(data), self.shape)
@@ -208,6 +211,16 @@ class NumericJudge:
             if (wrong := self._mistaken[name]) is not None and self._matches(wrong, value):
                 return name
         return None
+
+    def _far(self, data: object, value: Value) -> bool:
+        """Most mistakes are plainly not the answer, which doubles show without exact arithmetic."""
+        if self.tolerance is not DEFAULT or self.any_order:
+            return False
+        if isinstance(data, list | tuple) and isinstance(value, tuple):
+            return any(map(self._far, data, value))
+        if type(data) is not float or isinstance(value, tuple):
+            return False
+        return abs(abs(_quotient(value, _ONE)) - abs(data)) > abs(data) / 100 + 1e-8
 
     def check_mistakes(self) -> None:
         for data in self.mistakes.values():

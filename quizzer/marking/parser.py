@@ -85,7 +85,7 @@ class Parser(Operands):
 
     def factors(self, until_derivative: bool = False) -> list[Node]:
         first = self.place
-        found = [self.signed()]
+        found = [self.signed() if self.next.kind == "-" else self.power()]
         while True:
             if self.spilled:
                 found += self.spilled
@@ -100,7 +100,7 @@ class Parser(Operands):
                 found.append(self.divisor(first, found[-1]))
             elif kind in _PRODUCT_SIGNS:
                 self.take()
-                factor = self.signed()
+                factor = self.signed() if self.next.kind == "-" else self.power()
                 found.append(Node("dot", (factor,)) if kind == "·" and self.vectors else factor)
             elif kind in STARTS and self.multiplies():
                 found.append(self.adjacent(found[-1]))

@@ -70,7 +70,8 @@ def read_one(text: str, style: Style, budget: Budget, start: int = 0, end: int |
 
 def unwrapped(text: str) -> str:
     """Without a caption or closing punctuation. What is left keeps its place."""
-    text = _ENDING.sub("", text.rstrip(_BLANKS))
+    text = text.rstrip(_BLANKS)
+    text = _ENDING.sub("", text) if text.endswith((".", ",", ";")) else text
     if text.endswith("**") and text.lstrip().startswith("**"):  # Markdown's bold
         text = text[:-2].replace("**", "  ", 1)
     if caption := _CAPTION.match(text):

@@ -42,7 +42,7 @@ class Sheet:
 
     def steps_at(self, point: Callable[[Input], float | Ball], bits: int, budget: Budget) -> list[Ball]:
         budget.spend(balls.work(self.tape, bits))
-        return balls.run(self.tape, [point(source) for source in self.tape.inputs], bits)
+        return balls.run(self.tape, [balls.exactly(point(source)) for source in self.tape.inputs], bits)
 
     def values_at(self, points: Points, row: int, budget: Budget) -> list[Ball]:
         budget.spend(15 * len(self.tape.inputs))
@@ -59,7 +59,7 @@ class Sheet:
         return self._kept[row]
 
     def _evaluated(self, row: int, bits: int) -> Evaluated:
-        steps = balls.run(self.tape, [samples.column(source).item(row) for source in self.tape.inputs], bits)
+        steps = balls.run(self.tape, [_ball(source, row) for source in self.tape.inputs], bits)
         return [steps[place] for place in self.places], steps
 
 
@@ -139,6 +139,11 @@ class Formula:
                 entries += [(place, sign.replace("<", ">")) for place in excess]
         places, signs = zip(*dict.fromkeys(entries), strict=True)
         return Sheet(tape, list(places), (), signs, letters)
+
+
+@lru_cache(maxsize=4096)
+def _ball(source: Input, row: int) -> Ball:
+    return balls.exactly(samples.column(source).item(row))
 
 
 def _sides(relation: Node) -> tuple[Node, ...]:

@@ -58,10 +58,11 @@ class Tape:
         return self._place(("number", top, bottom))
 
     def input(self, label: str, domain: Domain) -> int:
-        if label not in self._labels:
-            self._labels[label] = len(self.inputs)
+        place = self._labels.get(label)
+        if place is None:
+            place = self._labels[label] = self._place(("input", len(self.inputs), 0))
             self.inputs.append(Input(label, domain))
-        return self._place(("input", self._labels[label], 0))
+        return place
 
     def ratio(self, place: int) -> Ratio | None:
         step = self.steps[place]
@@ -148,12 +149,12 @@ class Tape:
         values: list[Any] = []
         keep, number = values.append, operations["number"]
         for operation, a, b in self.steps:
-            if operation == "input":
-                keep(inputs[a])
+            if b < 0:
+                keep(operations[operation](values[a]))
             elif operation == "number":
                 keep(number(a, b))
-            elif b < 0:
-                keep(operations[operation](values[a]))
+            elif operation == "input":
+                keep(inputs[a])
             else:
                 keep(operations[operation](values[a], values[b]))
         return values

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from quizzer.marking.limits import MOST_DIGITS, MOST_TOKENS
 from quizzer.marking.marks import Unreadable
@@ -39,6 +40,21 @@ _TIMES = re.compile(r"(?<=\.0)[xX](?= ?10\^)|(?<!\b0)[xX](?= ?[0-9])|(?<= )[xX](
 _LOOSE_POWER = re.compile(r" ?[eE] ?[-+] ?[0-9]+(?![.0-9^])|[eE] *$")
 _RANGE = re.compile(r", *\(?([a-z])(?: *[=,] *([0-9]) *(?:\.\.\.?|,|:|to) *([A-Za-z](?:[-+][0-9])?|[0-9]+))?")
 _SEVERAL_ARGUMENTS = ("max", "min", "log", "pow", "root", "dot", "norm")
+_PLAIN = re.compile(
+    r"(?=.{1,400}\Z)(?:[-+/^() ]|\*(?!\*)|(?:[a-z]++|[0-9]{1,20}+(?:\.[0-9]++(?! ?e))?)(?![\w.]))++", re.ASCII
+)
+_PIECE = re.compile(r"[a-z]+|[0-9.]+| +|.")
+_NUMBER = ("number", "number")
+
+
+@lru_cache(maxsize=256)
+def _whole_words(vocabulary: Vocabulary) -> dict[str, tuple[str, str]]:
+    """The kinds of token and node for each word that means the same wherever it stands."""
+    if vocabulary.open:
+        return {}
+    words = {name: ("function", "call") for name in ("exp", "ln", "sqrt") if name not in vocabulary.spelled}
+    scalars = (name for name, variable in vocabulary.variables.items() if not variable.ranges)
+    return words | {name: ("name", "name") for name in scalars if name[0] != "d"}
 
 
 class Scanner:
@@ -51,6 +67,8 @@ class Scanner:
 
     def tokens(self) -> list[Token]:
         text, found, place = self.text, self.found, 0
+        if plain := self._plain_tokens():
+            return plain
         while match := _TOKEN.match(text, place):
             group = match.lastgroup or ""
             start, end = match.span(group)
@@ -82,6 +100,26 @@ class Scanner:
                 raise Unreadable("too-many-symbols", MOST_TOKENS)
             place = end
         return [*found, Token("end", place, place, False, _BLANK)]
+
+    def _plain_tokens(self) -> list[Token] | None:
+        """Most text is whole words, numbers and operators, which need none of the care below."""
+        if not _PLAIN.fullmatch(self.text):
+            return None
+        words, found, place, spaced = _whole_words(self.names.vocabulary), [], 0, False
+        for piece in _PIECE.findall(self.text):
+            start, place = place, place + len(piece)
+            if piece in "+-*/^()":
+                found.append(Token(piece, start, place, spaced, _BLANK))
+            elif piece[0] != " ":
+                kinds = words.get(piece) if piece[0] > "9" else _NUMBER
+                if kinds is None:
+                    return None
+                node = Node(kinds[1], (), piece, (), (), (start, place))
+                found.append(Token(kinds[0], start, place, spaced, node))
+            spaced = piece[0] == " "
+        self.found = found
+        end = found[-1].end if found else 0
+        return [*found, Token("end", end, end, False, _BLANK)]
 
     def _sign(self, sign: str, start: int, end: int) -> tuple[str, Node, int]:
         if sign == ")":

@@ -9,20 +9,23 @@ from quizzer.marking.decimals import clean, number_latex
 from quizzer.marking.limits import MOST_BITS, MOST_ENTRIES
 from quizzer.marking.marks import BadKey, Value
 
+# Fraction is an abstract base's subclass, which is slow to test for, so lists are tried before it.
+_LISTS, _EXACT = (list, tuple), (int, Fraction)
+
 
 def value_from(data: object, convert: Callable[[float], Fraction] = clean, depth: int = 0) -> Value:
     """Python or NumPy data as a value; anything else is the author's error."""
     if isinstance(data, float):
         if math.isfinite(data):
             return convert(data)
-    elif isinstance(data, int | Fraction):
-        if max(data.numerator.bit_length(), data.denominator.bit_length()) <= MOST_BITS:
-            return Fraction(data)
-    elif isinstance(data, list | tuple):
+    elif isinstance(data, _LISTS):
         if depth < 2 and data and len(data) * _length(data[0]) <= MOST_ENTRIES:
             items = tuple([value_from(item, convert, depth + 1) for item in data])
-            if len(set(map(shape_of, items))) == 1:
+            if tuple not in map(type, items) or len(set(map(shape_of, items))) == 1:
                 return items
+    elif isinstance(data, _EXACT):
+        if max(data.numerator.bit_length(), data.denominator.bit_length()) <= MOST_BITS:
+            return Fraction(data)
     elif isinstance(data, Decimal):
         return value_from(float(data), convert, depth)
     elif hasattr(data, "dtype") and hasattr(data, "tolist") and data.dtype.kind in "biuf":
@@ -31,7 +34,7 @@ def value_from(data: object, convert: Callable[[float], Fraction] = clean, depth
 
 
 def _length(row: object) -> int:
-    return len(row) if isinstance(row, list | tuple) else 1
+    return len(row) if isinstance(row, _LISTS) else 1
 
 
 def shape_of(value: Value) -> tuple[int, ...]:
@@ -39,7 +42,11 @@ def shape_of(value: Value) -> tuple[int, ...]:
 
 
 def entries(value: Value) -> list[Fraction]:
-    return [entry for item in value for entry in entries(item)] if isinstance(value, tuple) else [value]
+    if not isinstance(value, tuple):
+        return [value]
+    if not isinstance(value[0], tuple):
+        return list(value)  # type: ignore[arg-type]
+    return [entry for item in value for entry in entries(item)]
 
 
 def reshaped(value: Value, shape: tuple[int, ...]) -> Value:

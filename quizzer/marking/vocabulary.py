@@ -87,17 +87,16 @@ def _pairs(setting: str, given: object) -> Pairs:
     """A setting in a form that can be hashed."""
     if given is None:
         return ()
-    if not isinstance(given, dict | Mapping) or len(given) > MOST_VARIABLES:
+    if not isinstance(given, (dict, Mapping)) or len(given) > MOST_VARIABLES:
         raise BadKey("bad-mapping", setting, MOST_VARIABLES)
     return tuple([(str(name)[:100], _frozen(setting, name, value)) for name, value in given.items()])
 
 
 def _frozen(setting: str, name: object, value: Any) -> object:
-    match value:
-        case (int() | float() as low, int() | float() as high):
-            return low, high
-        case str():
-            return str(value)
+    if type(value) in (tuple, list) and len(value) == 2 and {int, float}.issuperset(map(type, value)):
+        return tuple(value)
+    if isinstance(value, str):
+        return str(value)
     listed = isinstance(value, Mapping) and list(value) == ["values"]
     items = value["values"] if listed else value
     items = items.tolist() if hasattr(items, "tolist") else items

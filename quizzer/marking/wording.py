@@ -102,7 +102,7 @@ _READING = {
         "请按题目要求的顺序只写数值，不要写各项的名称。",
     ),
     "cannot-compare": (
-        "This arrangement cannot be checked. Write it more plainly, without squares, bars or max round a side.",
+        "This arrangement cannot be checked. Write it without squares, bars or max round a whole side.",
         "无法检验这种写法。请写得更直接些，不要对一整边取平方、绝对值或最大值。",
     ),
     "left-side": (

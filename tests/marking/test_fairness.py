@@ -154,6 +154,21 @@ def test_what_must_be_used_must_have_an_effect(idle):
         assert key.mark(f"σ(z)σ(-z) {idle}").verdict == "correct"
 
 
+def test_a_true_equation_for_the_answer_is_not_called_wrong():
+    assert Key("x/4", variables=X, definitions={"w": "x/4"}).mark("4w = x").note.code == "left-side"
+
+
+def test_a_reciprocal_is_not_a_power():
+    assert Key("1/x", variables=X, without=["power"]).mark("x^-1").verdict == "correct"
+
+
+@pytest.mark.parametrize("text", ["(1/3, -0.50)", "[ .5,2 ]", "1,250", "2 x - 3/(x)", "ln 2.5 x^2"])
+def test_short_cuts_read_as_the_parser_does(text):
+    key = Key("x", variables=X) if "," not in text else Key([1, 2])
+    quick, careful = key.read(text), key.read(f"{text}\n".replace(" ", "\u200b ", 1))
+    assert (quick.read_as, quick.value, quick.latex) == (careful.read_as, careful.value, careful.latex)
+
+
 def test_numbers_are_tidy_and_legible():
     assert substitute("2/(k*s)", {"k": 6}) == "1/(3*s)"
     assert to_latex("0.5*3") == r"0.5 \times 3"
