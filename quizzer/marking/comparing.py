@@ -1,7 +1,7 @@
 """Whether two formulas agree over their domain.
 
 A difference is only ever reported once ball arithmetic has proved it. Agreement is shown to high
-precision at two points, and then searched for exceptions in doubles at all the others.
+precision at two points, and then, unless both are analytic, searched for exceptions in doubles at the others.
 """
 
 from typing import NamedTuple
@@ -14,12 +14,13 @@ from quizzer.marking.balls import Ball
 from quizzer.marking.limits import MOST_DIGITS, Budget
 from quizzer.marking.marks import Unreadable
 from quizzer.marking.sheets import Formula, Sheet
-from quizzer.marking.tape import JUMPING, KINKED
+from quizzer.marking.tape import JUMPING, KINKED, Tape
 
 _AGREED_BITS = 150
 _CLOSE = balls.two_to(-_AGREED_BITS)
 _DOUBLES_AGREE, _ROUNDING = 1e-10, 1e-14
 _SMOOTH = {"number", "input", "add", "sub", "mul", "div", "neg", "exp"}
+_LOGARITHMIC = _SMOOTH | {"ln"}  # analytic too, but undefined in places
 _MOST_SUSPECTS, _FEWEST_SUSPECTS = 48, 6
 _SPREAD_ROWS = (3, 4, 112, 113, 114, 115, 144, 145)
 
@@ -79,12 +80,21 @@ def _sheets_differ(key: Sheet, answer: Sheet, budget: Budget) -> Difference | No
             break
     else:
         raise Unreadable("too-much-work")
-    for count, row in enumerate(_suspects(key, answer, budget)):
+    # Analytic functions that agree to many figures at a point of no extreme steps agree everywhere.
+    ordinary = not _extreme(key.at(row, balls.LOWEST, budget)[1] + answer.at(row, balls.LOWEST, budget)[1])
+    if ordinary and _smooth(key.tape) and _smooth(answer.tape):
+        return None
+    analytic = ordinary and _smooth(key.tape, _LOGARITHMIC) and _smooth(answer.tape, _LOGARITHMIC)
+    for count, row in enumerate(_suspects(key, answer, budget, analytic)):
         if count >= _FEWEST_SUSPECTS and budget.low:
             break
         if isinstance(outcome := _at(key, answer, row, budget, thorough=False), Difference):
             return outcome
     return None
+
+
+def _smooth(tape: Tape, operations: set[str] = _SMOOTH) -> bool:
+    return tape.operations <= operations and not any(source.domain.values for source in tape.inputs)
 
 
 def _at(key: Sheet, answer: Sheet, row: int, budget: Budget, thorough: bool) -> Difference | bool:
@@ -133,7 +143,7 @@ def _pinned(expected: Ball, found: Ball) -> bool:
     return bool(expected.contains(0) and expected.rad() < _CLOSE and found.rad() < _CLOSE)
 
 
-def _suspects(key: Sheet, answer: Sheet, budget: Budget) -> list[int]:
+def _suspects(key: Sheet, answer: Sheet, budget: Budget, analytic: bool) -> list[int]:
     """The points where doubles disagree: the widest gaps, and others from all over the domain."""
     expected, found = key.doubles(budget), answer.doubles(budget)
     with np.errstate(all="ignore"):
@@ -148,9 +158,10 @@ def _suspects(key: Sheet, answer: Sheet, budget: Budget) -> list[int]:
     # Gaps no wider than rounding leaves in ordinary values are nearly always just that, and a few will do.
     rounding = widths[rows] <= _ROUNDING * np.abs(expected[:, 1]).max()
     slight, rows = rows[rounding], rows[~rounding]
-    with np.errstate(all="ignore"):
-        relative = (gaps[:, slight] / np.abs(expected[:, slight])).max(axis=0)
-    extra += slight[(-relative).argsort(kind="stable")][:: len(slight) // 3 + 1].tolist()
+    if not analytic:
+        with np.errstate(all="ignore"):
+            relative = (gaps[:, slight] / np.abs(expected[:, slight])).max(axis=0)
+        extra += slight[(-relative).argsort(kind="stable")][:: len(slight) // 3 + 1].tolist()
     if not len(rows):
         return extra
     widest = rows[np.argsort(-widths[rows], kind="stable")].tolist()
@@ -161,9 +172,7 @@ def _suspects(key: Sheet, answer: Sheet, budget: Budget) -> list[int]:
 
 def defined_share(sheet: Sheet, budget: Budget) -> float:
     """The share of the sample points at which the value is finite, though doubles may overflow there."""
-    tape = sheet.tape
-    smooth = tape.operations <= _SMOOTH and not any(source.domain.values for source in tape.inputs)
-    if smooth and _finite(sheet.at(0, balls.LOWEST, budget)[0]):
+    if _smooth(sheet.tape) and _finite(sheet.at(0, balls.LOWEST, budget)[0]):
         return 1.0  # defined at one point, and so at all but its poles
     finite = np.isfinite(sheet.doubles(budget))
     if finite.all():

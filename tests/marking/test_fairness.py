@@ -158,6 +158,13 @@ def test_a_true_equation_for_the_answer_is_not_called_wrong():
     assert Key("x/4", variables=X, definitions={"w": "x/4"}).mark("4w = x").note.code == "left-side"
 
 
+@pytest.mark.parametrize(
+    "bump", ["exp(-90(x - 3.9)^2)", "(x/4)^60/9^30", "exp(-e^(-9x))/9^9", "1/(1 + e^(400 - 99x))"]
+)
+def test_a_smooth_bump_is_seen(bump):
+    assert Key("x", variables=X).mark(f"x + {bump}").verdict != "correct"
+
+
 def test_a_reciprocal_is_not_a_power():
     assert Key("1/x", variables=X, without=["power"]).mark("x^-1").verdict == "correct"
 
