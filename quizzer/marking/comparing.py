@@ -150,7 +150,8 @@ def _suspects(key: Sheet, answer: Sheet, budget: Budget, analytic: bool) -> list
         gaps = np.abs(expected - found)
         doubtful = ~(gaps - _DOUBLES_AGREE * np.abs(expected) <= 0)
     kinked = KINKED & (answer.tape.operations | key.tape.operations)
-    extra = list(_SPREAD_ROWS) if kinked else []  # a kink can hide a difference too small for doubles
+    # A kink can hide a difference too small for doubles.
+    extra = [*_branch_rows(answer.tape, budget), *_SPREAD_ROWS] if kinked else []
     if not doubtful.any():
         return extra
     widths = np.where(doubtful, gaps, 0).max(axis=0)
@@ -168,6 +169,16 @@ def _suspects(key: Sheet, answer: Sheet, budget: Budget, analytic: bool) -> list
     scattered = rows[np.argsort(rows * 97 % samples.POINTS)].tolist()
     mixed = [row for pair in zip(widest, scattered, strict=True) for row in pair]
     return list(dict.fromkeys(mixed))[:_MOST_SUSPECTS] + extra
+
+
+def _branch_rows(tape: Tape, budget: Budget) -> list[int]:
+    """A point on each side of each of the last few maxima and minima."""
+    operands = [place for step in tape.steps if step[0] in ("max", "min") for place in step[1:]][-8:]
+    if not operands:
+        return []
+    values = Sheet(tape, operands).doubles(budget)
+    ahead = values[::2] > values[1::2]
+    return list(dict.fromkeys([*ahead.argmax(axis=1).tolist(), *ahead.argmin(axis=1).tolist()]))
 
 
 def defined_share(sheet: Sheet, budget: Budget) -> float:

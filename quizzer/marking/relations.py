@@ -145,6 +145,8 @@ def _apart(key: Condition, answer: Condition, budget: Budget, roots: int) -> int
         return -1
     hidden = [(one, *root) for one in (answer, key) for root in _factor_roots(one, budget)]
     with balls.Precision():
+        if not key.equation and any(_differ_beside(key, answer, row, at, budget) for _, row, at in hidden):
+            return -1
         if any(
             key.holds_near(row, at, budget) != answer.holds_near(row, at, budget) for _, row, at in hidden
         ):
@@ -199,6 +201,15 @@ def _factor_roots(condition: Condition, budget: Budget) -> list[tuple[int, Ball]
         "sqrt",
     }
     return [] if whole else _roots_of(sheet.tape, factors, budget)
+
+
+def _differ_beside(key: Condition, answer: Condition, row: int, root: Ball, budget: Budget) -> bool:
+    """Between two close roots an inequality may fail where no sample falls."""
+    for step in (1e-9, -1e-9):
+        ours, theirs = (each.at(_along(row, root + step), budget)[0] for each in (key, answer))
+        if ours * theirs < 0:
+            return True
+    return False
 
 
 def _touches_alone(key: Condition, answer: Condition, budget: Budget) -> bool:
