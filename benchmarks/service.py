@@ -19,7 +19,7 @@ import time
 from collections import defaultdict
 from contextlib import contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -42,7 +42,7 @@ from quizzer_db.study import offers
 from tests.programs import free_port, running_postgres
 
 OPENING, SAVE_EVERY, MEASURED, AFTER_KILL, WARM_UP = 30, 10, 40, 2, 7  # seconds
-STEMS_WITHIN = 300  # seconds, as in stems.js
+STEMS_BETWEEN = 30, 300  # seconds, as in stems.js
 PRACTICE_ANSWERS, AT_ONCE, TURNS = 300, 4, 5
 WORKERS = 2
 SAVES = 6  # for each student: more than there is time for
@@ -212,10 +212,10 @@ async def sit(tally, port, paper, keys, session, rng):
     tally.errors += bool(page) and b"data-item" not in page
     left_out = map(int, re.findall(rb'data-stem="(\d+)"', page))
     first = tally.clock() + rng.uniform(0, SAVE_EVERY)
-    times = {
-        item: min(tally.clock() + rng.uniform(0, STEMS_WITHIN), first + (item - 2) * SAVE_EVERY)
-        for item in left_out
-    }
+    times = {item: tally.clock() + rng.uniform(*STEMS_BETWEEN) for item in left_out}
+    for turn, (item, _, _) in enumerate(keys):
+        if item in times:
+            times[item] = min(times[item], first + (turn - 1) * SAVE_EVERY)
     fetches = [
         fetch_stem(tally, Client(port, client.headers), f"/exams/{paper}/stems/{item}", due)
         for item, due in times.items()
@@ -230,8 +230,8 @@ async def fetch_stem(tally, client, path, due):
 
 
 async def keep_saving(tally, client, paper, keys, due):
-    for stamp, (item, typed) in enumerate(keys):
-        answer = {"item": item, "part": 0, "typed": typed, "stamp": stamp}
+    for stamp, (item, part, typed) in enumerate(keys):
+        answer = {"item": item, "part": part, "typed": typed, "stamp": stamp}
         if reply := await tally.request(client, "saving", due, f"/exams/{paper}/answers", answer):
             tally.errors += json.loads(reply)["typed"] != typed
             tally.acknowledged.add((paper, item, typed, stamp))
@@ -240,11 +240,16 @@ async def keep_saving(tally, client, paper, keys, due):
 
 
 def seats(db):
-    """Each student's paper, the key to the first part of each item, and a session."""
+    """Each student's paper, the keys to its first parts, and a session."""
     with db.read() as connection:
         papers = load_papers(connection, [standing.paper for standing in standings_in(connection, "load")])
     for paper in papers.values():
-        keys = [(item.number, next(iter(item.variant.full_marks.values()))) for item in paper.items[:SAVES]]
+        parts = (
+            (item.number, place, item.variant.targets[part.name].shown)
+            for item in paper.items
+            for place, part in enumerate(item.variant.question.parts)
+        )
+        keys = list(islice(parts, SAVES))
         yield paper.id, keys, grant(db, "session", paper.student, datetime.now(UTC))
 
 

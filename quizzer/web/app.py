@@ -31,7 +31,7 @@ from quizzer.web.site import Site, site_of
 from quizzer_db.errors import StoreError
 
 MAX_REQUEST_BYTES = 1_000_000
-THREADS = 12  # With the two below, fewer than the database has connections.
+THREADS = 5  # As many as the pool keeps. A connection beyond those is made anew each time.
 PASSWORD_THREADS = 2  # Apart from the others, so that a rush to sign in delays nobody's answers.
 
 _STATUSES: dict[type[Exception], int] = {Withheld: 403, Closed: 409, TooManyTries: 429}

@@ -3,7 +3,6 @@
 import json
 import os
 import socket
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from threading import Thread
@@ -29,8 +28,6 @@ _KEEP_ALIVE_SECONDS = 75  # Longer than a proxy keeps an idle connection, or it 
 
 def worker_app() -> FastAPI:
     host, public, banks = json.loads(os.environ[_SETTINGS])
-    # A thread that has the database's write lock must not wait long for one that is typesetting a paper.
-    sys.setswitchinterval(0.001)
     db = QueuedDatabase(open_store().engine)
     Thread(target=keep_warm, args=[db], daemon=True).start()
     return create_app(Site(db, open_bank(map(Path, banks)), Address(host, public)))

@@ -1,6 +1,7 @@
 """A student's exams: starting, saving, handing in, and the marks once they are released."""
 
 from fastapi import APIRouter, Response
+from sqlalchemy import Connection
 
 from quizzer.bank import Variant
 from quizzer.exams import sitting
@@ -17,15 +18,19 @@ from quizzer_db import sittings as tables
 router = APIRouter()
 
 
+def _among(standings: list[sitting.Standing], paper: str) -> sitting.Standing:
+    for standing in standings:
+        if standing.paper == paper:
+            return standing
+    raise not_found()
+
+
 def own_standing(visit: Visit, paper: str) -> sitting.Standing:
     with visit.site.glance() as connection:
         standings = sitting.standings_of(connection, visit.student)
     if any(standing.phase(visit.now) == "overdue" for standing in standings):
         standings = sitting.current_standings(visit.site.db, visit.student, visit.now)
-    for standing in standings:
-        if standing.paper == paper:
-            return standing
-    raise not_found()
+    return _among(standings, paper)
 
 
 def released_result(visit: Visit, standing: sitting.Standing) -> Result | None:
@@ -73,15 +78,15 @@ def _check_sitting(visit: Visit, paper: str) -> sitting.Standing:
     return standing
 
 
-def _own_item(visit: Visit, paper: str, item: int) -> Variant | None:
-    with visit.site.glance() as connection:
-        row = tables.item_variant(connection, visit.student, paper, item)
-        return stored_variant(connection, row) if row else None
+def _own_item(connection: Connection, visit: Visit, paper: str, item: int) -> Variant | None:
+    row = tables.item_variant(connection, visit.student, paper, item)
+    return stored_variant(connection, row) if row else None
 
 
 @router.post("/exams/{paper}/answers")
 def save(visit: SignedIn, paper: str, sent: Save) -> Response:
-    variant = _own_item(visit, paper, sent.item)
+    with visit.site.glance() as connection:
+        variant = _own_item(connection, visit, paper, sent.item)
     if variant is None or sent.part >= len(variant.question.parts):
         _check_sitting(visit, paper)  # First, or a 404 would tell the paper's shape.
         raise not_found()
@@ -92,12 +97,13 @@ def save(visit: SignedIn, paper: str, sent: Save) -> Response:
 
 @router.get("/exams/{paper}/stems/{item}")
 def stem(visit: SignedIn, paper: str, item: ItemNumber) -> Response:
-    _check_sitting(visit, paper)
-    if variant := _own_item(visit, paper, item):
-        with visit.site.glance() as connection:  # Another window may have answered it meanwhile.
-            answers = sitting.as_answers(sitting.saved_drafts(connection, paper))
-        return late_question(visit, item, variant, answers.get(item, {}))
-    raise not_found()
+    with visit.site.glance() as connection:
+        standing = _among(sitting.standings_of(connection, visit.student), paper)
+        sitting.check_sitting(standing, visit.now)
+        if (variant := _own_item(connection, visit, paper, item)) is None:
+            raise not_found()
+        drafts = sitting.saved_drafts(connection, paper)  # Another window may have answered it meanwhile.
+    return late_question(visit, item, variant, sitting.as_answers(drafts).get(item, {}))
 
 
 @router.get("/exams/{paper}/clock")

@@ -3,7 +3,8 @@
 
 import { addGrids, call } from "./fields.js";
 
-const WITHIN = 300000;
+const NOT_BEFORE = 30000; // while the rest of the class is still starting
+const WITHIN = 270000; // after that
 const RETRY = 3000;
 
 // `arrived` is given each one once it is on the page. Those in `urgent`, by number, are fetched at once.
@@ -31,6 +32,6 @@ export function fetchLateQuestions(urgent, arrived) {
   for (const late of document.querySelectorAll("[data-stem]")) {
     nearby.observe(late);
     late.parentElement.previousElementSibling.addEventListener("focusin", () => begin(late));
-    setTimeout(begin, urgent.includes(Number(late.dataset.stem)) ? 0 : Math.random() * WITHIN, late);
+    setTimeout(begin, urgent.includes(Number(late.dataset.stem)) ? 0 : NOT_BEFORE + Math.random() * WITHIN, late);
   }
 }
