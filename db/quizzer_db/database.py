@@ -51,6 +51,14 @@ class Database:
                 yield connection
 
     @contextmanager
+    def glance(self) -> Iterator[Connection]:
+        """A read with no transaction, which saves two round trips. Each statement sees its own moment."""
+        with self._connection() as connection:
+            if not self.is_sqlite:
+                connection.execution_options(isolation_level="AUTOCOMMIT")
+            yield connection
+
+    @contextmanager
     def write(self) -> Iterator[Connection]:
         """Commits durably when the block ends, and not at all if it raises."""
         with self._connection() as connection, connection.begin():

@@ -70,7 +70,7 @@ def csrf_token(request: Request) -> str:
 
 def _identify(request: Request, kind: str, secret: str, now: datetime, to_study: bool) -> Visit:
     site = site_of(request)
-    with site.glance() as connection:
+    with site.db.glance() as connection:
         student = accounts.holder(connection, kind, secret, now)
         if student is None:
             message = say("Sign in first.", "请先登录。")

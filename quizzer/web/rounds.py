@@ -83,7 +83,7 @@ def stored_variant(connection: Connection, row: Row[Any]) -> Variant:
 
 
 def load_round(visit: StudyVisit, token: str) -> OpenRound:
-    with visit.site.glance() as connection:
+    with visit.site.db.glance() as connection:
         row = tables.round_row(connection, visit.student, token, digest_of(visit.student, token))
         if row is None:
             raise not_found()

@@ -38,14 +38,6 @@ class Site:
     clock: Callable[[], datetime] = local_now
     openings: deque[datetime] = field(default_factory=lambda: deque(maxlen=RUSH))  # The latest, of papers.
 
-    @contextmanager
-    def glance(self) -> Iterator[Connection]:
-        """A read with no transaction, which saves two round trips. Each statement sees its own moment."""
-        with self.db._connection() as connection:
-            if not self.db.is_sqlite:
-                connection.execution_options(isolation_level="AUTOCOMMIT")
-            yield connection
-
 
 def site_of(request: Request) -> Site:
     site: Site = request.app.state.site

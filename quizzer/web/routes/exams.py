@@ -26,7 +26,7 @@ def _among(standings: list[sitting.Standing], paper: str) -> sitting.Standing:
 
 
 def own_standing(visit: Visit, paper: str) -> sitting.Standing:
-    with visit.site.glance() as connection:
+    with visit.site.db.glance() as connection:
         standings = sitting.standings_of(connection, visit.student)
     if any(standing.phase(visit.now) == "overdue" for standing in standings):
         standings = sitting.current_standings(visit.site.db, visit.student, visit.now)
@@ -59,7 +59,7 @@ def exam(visit: SignedIn, paper: str) -> Response:
     if not standing.is_running:
         result = released_result(visit, standing)
         return page(visit.request, "exam", standing=standing, now=visit.now, result=result)
-    with visit.site.glance() as connection:
+    with visit.site.db.glance() as connection:
         issued, drafts = load_papers(connection, [paper])[paper], sitting.saved_drafts(connection, paper)
     last_stamp = max((draft.stamp for draft in drafts), default=0)
     title = standing.title or standing.exam
@@ -85,7 +85,7 @@ def _own_item(connection: Connection, visit: Visit, paper: str, item: int) -> Va
 
 @router.post("/exams/{paper}/answers")
 def save(visit: SignedIn, paper: str, sent: Save) -> Response:
-    with visit.site.glance() as connection:
+    with visit.site.db.glance() as connection:
         variant = _own_item(connection, visit, paper, sent.item)
     if variant is None or sent.part >= len(variant.question.parts):
         _check_sitting(visit, paper)  # First, or a 404 would tell the paper's shape.
@@ -97,7 +97,7 @@ def save(visit: SignedIn, paper: str, sent: Save) -> Response:
 
 @router.get("/exams/{paper}/stems/{item}")
 def stem(visit: SignedIn, paper: str, item: ItemNumber) -> Response:
-    with visit.site.glance() as connection:
+    with visit.site.db.glance() as connection:
         standing = _among(sitting.standings_of(connection, visit.student), paper)
         sitting.check_sitting(standing, visit.now)
         if (variant := _own_item(connection, visit, paper, item)) is None:
