@@ -59,6 +59,7 @@ marks = Table(
 )
 
 _BATCH_LOCK = 0x7175697B
+_ADD_MARKS = marks.insert().inline()
 _MARKS = (
     select(attempts.c.digest, marks)
     .join_from(attempts, marks)
@@ -80,7 +81,7 @@ def add_attempts(connection: Connection, rows: Sequence[Values]) -> dict[str, in
 
 def add_marks(connection: Connection, rows: Sequence[Values]) -> None:
     if rows:
-        connection.execute(marks.insert(), rows)
+        connection.execute(_ADD_MARKS, rows)
 
 
 def current_marks(connection: Connection, digests: Iterable[str]) -> dict[str, Any]:

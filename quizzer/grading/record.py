@@ -94,9 +94,8 @@ def _effort(attempt: Attempt) -> dict[str, Any]:
     return {"hints": attempt.hints, "seconds": attempt.seconds}
 
 
-def record_attempts(connection: Connection, attempts: Sequence[Attempt], now: datetime) -> list[Recorded]:
-    """Store those that are new. The result has one for each, in order."""
-    distinct = {attempt.digest: attempt for attempt in attempts}
+def _add_new(connection: Connection, distinct: dict[str, Attempt], now: datetime) -> dict[str, int]:
+    """Store those that are new, each with its first mark. Gives their ids by digest."""
     added = tables.add_attempts(connection, [_attempt_row(attempt, now) for attempt in distinct.values()])
     new = [
         (attempt, attempt.variant_id or new_variant_id()) for key, attempt in distinct.items() if key in added
@@ -109,6 +108,13 @@ def record_attempts(connection: Connection, attempts: Sequence[Attempt], now: da
             for one, variant_id in new
         ],
     )
+    return added
+
+
+def record_attempts(connection: Connection, attempts: Sequence[Attempt], now: datetime) -> list[Recorded]:
+    """Store those that are new. The result has one for each, in order."""
+    distinct = {attempt.digest: attempt for attempt in attempts}
+    added = _add_new(connection, distinct, now)
     known = {
         key: Recorded(row.attempt, Marks.from_data(row.parts), False, overrides_in(row.parts))
         for key, row in tables.current_marks(connection, distinct.keys() - added.keys()).items()
@@ -123,9 +129,7 @@ def record_attempts(connection: Connection, attempts: Sequence[Attempt], now: da
 
 def record_progress(connection: Connection, attempt: Attempt, now: datetime) -> None:
     """Store an attempt that grows a part at a time, superseding what it held before."""
-    earlier = tables.current_marks(connection, [attempt.digest]).get(attempt.digest)
-    if earlier is None:
-        record_attempts(connection, [attempt], now)
-    else:
+    if not _add_new(connection, {attempt.digest: attempt}, now):
+        earlier = tables.current_marks(connection, [attempt.digest])[attempt.digest]
         row = mark_row(earlier.attempt, attempt.student, earlier.variant, attempt.marks, now)
         tables.add_marks(connection, [row | _effort(attempt) | {"supersedes": earlier.id}])
