@@ -3,6 +3,7 @@
 Time is in days. Each model gives `chance(question, time)` and learns from `practise`.
 """
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from math import exp, log
 from random import Random
@@ -35,15 +36,15 @@ def draw_course(rng: Random) -> Course:
     return course
 
 
-class Student:
+class Student(ABC):
     def __init__(self, course: Course, rng: Random) -> None:
         self.course, self.rng = course, rng
 
-    def knows(self, question: str, time: float) -> float:
-        raise NotImplementedError
+    @abstractmethod
+    def knows(self, question: str, time: float) -> float: ...
 
-    def learn(self, question: str, time: float, right: bool, uptake: float) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def learn(self, question: str, time: float, right: bool, uptake: float) -> None: ...
 
     def chance(self, question: str, time: float) -> float:
         known = self.knows(question, time)
