@@ -169,9 +169,3 @@ def mark_rows(connection: Connection, paper_ids: Iterable[str], *conditions: Any
         for batch in batches(paper_ids)
         for row in connection.execute(query.where(attempts.c.paper.in_(batch)).order_by(marks.c.id))
     ]
-
-
-def released_papers(connection: Connection, student: str) -> list[str]:
-    """The student's exam papers whose marks they may see."""
-    query = select(sittings.c.paper).join(exams).where(exams.c.released_at.is_not(None))
-    return sorted(connection.scalars(query.where(sittings.c.student == student)))
