@@ -1,12 +1,12 @@
 """Rows as CSV or xlsx, in which no text becomes a formula."""
 
 import csv
-import re
 from collections.abc import Sequence
 from fractions import Fraction
 from io import BytesIO, StringIO
 from pathlib import Path
 
+from quizzer.common.cells import inert
 from quizzer.common.errors import UserError
 from quizzer.common.language import say
 from quizzer.common.markdown import printable
@@ -17,15 +17,11 @@ Rows = Sequence[Sequence[Cell]]
 
 WIDEST_COLUMN = 40
 
-# Where Excel splits on semicolons or tabs, each of those starts a cell too.
-_FORMULA_START = re.compile(r"(^|[;\t\n])(?=[ \"]*[-=+@＝＋－＠])")
-_HARMLESS = re.compile(r"-?[0-9.,]*")
-
 
 def _csv_cell(cell: Cell) -> str:
     if not isinstance(cell, str):
         return "" if cell is None else score_text(cell)
-    return cell if _HARMLESS.fullmatch(cell) else _FORMULA_START.sub(r"\1'", printable(cell))
+    return inert(cell)
 
 
 def csv_text(rows: Rows) -> str:

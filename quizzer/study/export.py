@@ -5,7 +5,7 @@ from typing import Any, TextIO
 
 from sqlalchemy import Row
 
-from quizzer.common.markdown import printable
+from quizzer.common.cells import inert
 from quizzer.grading.marks import json_score
 from quizzer.study.history import marked_attempts
 from quizzer_db.database import Database
@@ -36,19 +36,14 @@ def write_history(db: Database, student: str, file: TextIO) -> None:
 def _cells(row: Row[Any]) -> list[object]:
     return [
         row.created_at.isoformat(timespec="seconds"),
-        _text(row.question),
+        inert(row.question),
         row.origin,
         json_score(row.score),
         json_score(row.max_score),
         row.hints,
         "" if row.seconds is None else round(row.seconds),
         # With its part's name before it, a spreadsheet cannot take 3/4 for a date.
-        _text("; ".join(f"{part['name']}: {part['typed']}" for part in row.parts if part["typed"])),
+        inert("; ".join(f"{part['name']}: {part['typed']}" for part in row.parts if part["typed"])),
         "; ".join(part["verdict"] for part in row.parts),
-        _text("; ".join(part["mistake"] for part in row.parts if part.get("mistake"))),
+        inert("; ".join(part["mistake"] for part in row.parts if part.get("mistake"))),
     ]
-
-
-def _text(text: str) -> str:
-    """A cell that a spreadsheet will not run."""
-    return "'" * text.lstrip().startswith(("=", "+", "-", "@")) + printable(text)

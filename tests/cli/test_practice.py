@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -141,3 +142,11 @@ def test_the_place_of_a_fault_in_a_long_answer_is_shown_within_the_screen(practi
     pointer = next(number for number, line in enumerate(lines) if line.strip() == "^^")
     assert cell_len(lines[pointer - 1].partition("甲")[0]) == lines[pointer].index("^")
     assert cell_len(lines[pointer - 1]) <= 80
+
+
+def test_an_exported_answer_starts_no_formula_after_a_semicolon(cli, tmp_path):
+    given = {"tp": 30, "fp": 10, "fn": 20, "tn": 140}
+    entry = {"question": "metrics/precision", "given": given, "answer": "1;=2+2"}
+    (tmp_path / "a.json").write_text(json.dumps({"answers": [entry]}), encoding="utf-8")
+    cli("grade", "a.json")
+    assert "1;'=2+2" in cli("progress", "--csv").stdout
